@@ -4,17 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from museum import plugins
 from museum.catalogue import Catalogue
 from museum.catalogue.files import read_file
 from museum.debugger import saved
 from museum.debugger.debugger import Debugger
-from museum.model import File, MuseumError
-from museum.runner import batch, request
+from museum.runner import batch
+from museum.runner.preparing import Source, as_catalogue, listed, prepare
 from museum.runner.report import Report, make_report
 from museum.storage.writing import Writer
-
-Source = File | Path | str
 
 
 class LiveRun(Debugger):
@@ -28,11 +25,11 @@ class LiveRun(Debugger):
     ) -> Report:
         """Go on to the end, or to a stop that needs the operator, or to a breakpoint."""
         limits = batch.Limits(max_instructions, max_seconds)
-        return batch.finish(self, limits, dumps=_listed(dump)).illustrated(self)
+        return batch.finish(self, limits, dumps=listed(dump)).illustrated(self)
 
     def report(self, dump: Iterable[str] = ()) -> Report:
         status, message = self.outcome() or ("waiting", "The run is paused.")
-        return make_report(self, status, message, _listed(dump)).illustrated(self)
+        return make_report(self, status, message, listed(dump)).illustrated(self)
 
     def do(self, command: str) -> None:
         """One operator step, as typed at the prompt: "press start", "mount reader deck.txt"."""
@@ -59,39 +56,6 @@ class LiveRun(Debugger):
         return view.to_json() if view else None
 
 
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, Source) else list(value)
-
-
-def _file(source: Source) -> File:
-    return source if isinstance(source, File) else read_file(source)
-
-
-def _catalogue(given: Catalogue | Path | str | Sequence[Path | str]) -> Catalogue:
-    return given if isinstance(given, Catalogue) else Catalogue(_listed(given))
-
-
-def prepare(
-    exhibit: str | None,
-    machine: str | None = None,
-    files: Source | Sequence[Source] = (),
-    data: Source | None = None,
-    replace: Source | Sequence[Source] = (),
-    catalogue: Catalogue | Path | str | Sequence[Path | str] = (),
-    options: Mapping[str, object] | None = None,
-) -> request.Request:
-    data_file = None if data is None else _file(data)
-    if machine is not None:
-        if _listed(replace):
-            raise MuseumError("Only an exhibit has files to replace; with a machine, give all the files.")
-        own = ([exhibit] if exhibit else []) + _listed(files)
-        return request.for_files(plugins.installed().spec(machine), own, data_file, options)
-    if exhibit is None:
-        raise MuseumError("Name an exhibit, or a machine and files.")
-    found = _catalogue(catalogue).find(exhibit)
-    return request.for_exhibit(found, [_file(source) for source in _listed(replace)], data_file, options)
-
-
 def open(
     exhibit: str | None = None,
     *,
@@ -112,7 +76,7 @@ def open(
 
 def reopen(path: Path | str, catalogue: Catalogue | Path | str | Sequence[Path | str] = ()) -> LiveRun:
     """A run that was saved, where it stood."""
-    return saved.reopen(read_file(path), _catalogue(catalogue), LiveRun)
+    return saved.reopen(read_file(path), as_catalogue(catalogue), LiveRun)
 
 
 def run(

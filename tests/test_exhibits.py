@@ -32,7 +32,7 @@ def test_an_exhibit_says_what_it_is(exhibit):
     entry = exhibit.entry
     assert entry.id.startswith(entry.machine + "-")
     assert entry.year and entry.sources and entry.story and entry.expect
-    assert "provenance" in entry.model_fields_set
+    assert "provenance" in exhibit.source.document.data["exhibits"][exhibit.place[1]]
     assert (entry.provenance == "original") == bool(exhibit.originals)
     assert entry.view in ("", *(view.name for view in exhibit.spec.load().views))
 

@@ -17,6 +17,7 @@ SPEC = MachineSpec(
     year=1972,
     summary="A 36-bit time-sharing computer, on which a job swaps its shared code to keep its bill down",
     implementation="machines.dec10.machine:Dec10",
+    builds_repeat=True,
     emblem=Path(__file__).with_name("emblem.svg"),
     timing_is_estimated=True,
     story="""\

@@ -16,6 +16,7 @@ SPEC = MachineSpec(
     year=1959,
     summary="A small decimal computer that looks up its sums in a table, and runs FORTRAN from cards",
     implementation="machines.ibm1620.machine:Ibm1620",
+    builds_repeat=True,
     emblem=Path(__file__).with_name("emblem.svg"),
     story="""\
 The 1620 counts in decimal, as its users did. Its core holds 20,000 separate digits, and a number is as long as you

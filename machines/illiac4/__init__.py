@@ -15,6 +15,7 @@ SPEC = MachineSpec(
     year=1972,
     summary="One control unit drives 64 processors in step: the array computer, as a reconstruction",
     implementation="machines.illiac4.machine:Illiac4",
+    builds_repeat=True,
     emblem=Path(__file__).with_name("emblem.svg"),
     timing_is_estimated=True,
     story="""\

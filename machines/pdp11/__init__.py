@@ -17,6 +17,7 @@ SPEC = MachineSpec(
     year=1970,
     summary="A minicomputer that runs programs larger than its core by fetching them from disc, a piece at a time",
     implementation="machines.pdp11.machine:Pdp11",
+    builds_repeat=True,
     emblem=Path(__file__).with_name("emblem.svg"),
     timing_is_estimated=True,
     story="""\

@@ -6,16 +6,15 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from museum.catalogue.files import read_file
-from museum.catalogue.schema import Check, DataSet, ExhibitEntry, StepEntry, TourEntry, Trials
+from museum.catalogue.reading import E, Place, Source
+from museum.catalogue.schema import Check, DataSet, ExhibitEntry, StepEntry, TourEntry, Trials, WaitEntry
 from museum.errors import CatalogueError, PrivateError
 from museum.model import File, MachineSpec, Option, Original
 from museum.model.spec import resolve_options
-from museum.toolchain.documents import Document, Place
 
-E = TypeVar("E", ExhibitEntry, TourEntry)
 MOST_SPELLINGS = 10_000  # of one path with parameters in it
 _PARAMETER = re.compile(r"\$\{([\w.-]+)\}")
 
@@ -40,7 +39,7 @@ class Catalogued(Generic[E]):
     """An entry, and where it stands."""
 
     entry: E
-    document: Document
+    source: Source
     place: Place
     top_folder: Path  # that of the catalogue which was given, and which may have included this one
     bounds: Bounds | None = field(default=None, kw_only=True)  # at a terminal there are none
@@ -51,11 +50,11 @@ class Catalogued(Generic[E]):
 
     @property
     def folder(self) -> Path:
-        return Path(self.document.name).parent
+        return Path(self.source.name).parent
 
     def error(self, message: str, *place: str | int) -> CatalogueError:
         """An error at a key of this entry, to be raised."""
-        return CatalogueError(self.document.error((*self.place, *place), message).diagnostics)
+        return self.source.error((*self.place, *place), message)
 
     def read_shown(self, path: Path) -> File:
         """A file that a visitor will be able to see."""
@@ -89,7 +88,7 @@ class Exhibit(Catalogued[ExhibitEntry]):
     @property
     def originals(self) -> tuple[Original, ...]:
         """The media that it needs as catalogued."""
-        own = tuple(Original(**media.model_dump()) for media in self.entry.media)
+        own = tuple(Original(**media.as_json()) for media in self.entry.media)
         return own + self.spec.originals_for(self.entry.options)
 
     def settings(self, given: Mapping[str, object]) -> dict[str, Any]:
@@ -148,13 +147,13 @@ class Exhibit(Catalogued[ExhibitEntry]):
 
     @property
     def checks(self) -> list[Check]:
-        budgets = self.entry.budget.model_dump(exclude_none=True).items()
-        limits = (Check.model_validate({"metric": name, "max": most, "points": 0}) for name, most in budgets)
+        budgets = self.entry.budget.as_json().items()
+        limits = (Check(metric=name, max=most, points=0) for name, most in budgets)
         return [*self.entry.expect, *limits]
 
     def changed(self, **keys: Any) -> "Exhibit":
         """The same exhibit with other values for some keys, and with checks that apply whatever is edited."""
-        return dataclasses.replace(self, entry=self.entry.model_copy(update=keys), check_changed_runs=True)
+        return dataclasses.replace(self, entry=dataclasses.replace(self.entry, **keys), check_changed_runs=True)
 
     def typed_by_hand(self) -> "Exhibit | None":
         """If its operator ends with typing and waiting: the same exhibit, with that typing as its prepared input."""
@@ -163,7 +162,7 @@ class Exhibit(Catalogued[ExhibitEntry]):
         typing = [number for number, step in enumerate(steps) if step.type and number > max(acts, default=-1)]
         if not typing:
             return None
-        until_the_end = StepEntry.model_validate({"wait": "end"})
+        until_the_end = StepEntry(wait=WaitEntry(until="end"))
         typed = "".join(steps[number].type or "" for number in typing)
         return self.changed(operator=[*steps[: typing[0]], until_the_end], input=typed, expect=[])
 

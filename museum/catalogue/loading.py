@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import TypeVar
 
 from museum import plugins
-from museum.catalogue.entries import Bounds, E, Exhibit, Tour
+from museum.catalogue import reading
+from museum.catalogue.entries import Bounds, Exhibit, Tour
 from museum.catalogue.files import read_file
-from museum.catalogue.schema import VERSION, CatalogueFile, ExhibitEntry, TourEntry
+from museum.catalogue.reading import E, Faulty, Place, Source
+from museum.catalogue.schema import ExhibitEntry
 from museum.catalogue.vetting import vet_exhibit, vet_tour
 from museum.errors import CatalogueError, PrivateError
-from museum.model import File, MachineSpec, MuseumError, Original, SourceError, unknown
+from museum.model import File, MachineSpec, MuseumError, Original, unknown
 from museum.model.spec import resolve_options
-from museum.toolchain.documents import Document, Place
 
 Shown = TypeVar("Shown", Exhibit, Tour)
 
@@ -24,6 +25,7 @@ class _Inherited:
     """What a catalogue hands down to those that it includes."""
 
     top_folder: Path
+    is_installed: bool = False
     check_changed_runs: bool = True
 
 
@@ -39,7 +41,7 @@ class Catalogue:
         self._broken: dict[str, MuseumError] = {}
         self.files: set[Path] = set()
         for path in self.registry.catalogues:
-            self._include(path, _Inherited(path.parent))
+            self._include(path, _Inherited(path.parent, is_installed=True))
         installed = {*self.exhibits, *self.tours}
         for user_file in user_files:
             unsaved = user_file if isinstance(user_file, File) else None
@@ -70,42 +72,40 @@ class Catalogue:
         if path.resolve() in self.files:
             return
         self.files.add(path.resolve())
-        document = Document(unsaved or File(str(path), read_file(path).data))
-        contents = _contents(document)
-        if "check_changed_runs" in contents.model_fields_set:
-            inherited = _Inherited(inherited.top_folder, contents.check_changed_runs)
+        source = Source(unsaved or File(str(path), read_file(path).data), inherited.is_installed)
+        contents = reading.contents(source)
+        if contents.check_changed_runs is not None:
+            inherited = dataclasses.replace(inherited, check_changed_runs=contents.check_changed_runs)
         for name in contents.include:
             self._include(path.parent / name, inherited)
-        for index, raw in enumerate(contents.exhibits):
-            with self._noting_faults_of(raw):
-                exhibit = self._exhibit(document, ("exhibits", index), inherited)
-                self.exhibits[exhibit.id] = exhibit
-        for index, raw in enumerate(contents.tours):
-            with self._noting_faults_of(raw):
+        for index, exhibit in enumerate(contents.exhibits):
+            with self._noting_faults_of(exhibit.id):
+                self.exhibits[exhibit.id] = self._exhibit(exhibit, source, ("exhibits", index), inherited)
+        for index, tour in enumerate(contents.tours):
+            with self._noting_faults_of(tour.id):
                 place = ("tours", index)
-                tour = Tour(self._entry(TourEntry, document, place), document, place, inherited.top_folder)
-                self.tours[tour.id] = tour
+                self.tours[tour.id] = Tour(self._sound(tour, source, place), source, place, inherited.top_folder)
 
     @contextlib.contextmanager
-    def _noting_faults_of(self, raw_entry: object) -> Iterator[None]:
+    def _noting_faults_of(self, entry_id: str) -> Iterator[None]:
         try:
             yield
-        except SourceError as error:
-            entry_id = str(raw_entry.get("id")) if isinstance(raw_entry, dict) else ""
-            self._note_broken(entry_id, CatalogueError(error.diagnostics))
+        except CatalogueError as error:
+            self._note_broken(entry_id, error)
 
     def _note_broken(self, entry_id: str, error: MuseumError) -> None:
         self.problems.append(error)
         self._broken[entry_id] = error
 
-    def _entry(self, schema: type[E], document: Document, place: Place) -> E:
-        entry = document.validate(schema, place)
+    def _sound(self, entry: E | Faulty, source: Source, place: Place) -> E:
+        if isinstance(entry, Faulty):
+            raise CatalogueError(entry.diagnostics)
         if first := self.exhibits.get(entry.id) or self.tours.get(entry.id):
-            raise document.error((*place, "id"), f"The id '{entry.id}' is already taken, in {first.document.name}.")
+            raise source.error((*place, "id"), f"The id '{entry.id}' is already taken, in {first.source.name}.")
         return entry
 
-    def _exhibit(self, document: Document, place: Place, inherited: _Inherited) -> Exhibit:
-        entry = self._entry(ExhibitEntry, document, place)
+    def _exhibit(self, found: ExhibitEntry | Faulty, source: Source, place: Place, inherited: _Inherited) -> Exhibit:
+        entry = self._sound(found, source, place)
         at: Place = ("machine",)
         try:
             spec = self.registry.spec(entry.machine)
@@ -113,8 +113,8 @@ class Catalogue:
                 at = ("options", name)
                 resolve_options(spec.options, {name: value})
         except MuseumError as error:
-            raise document.error((*place, *at), str(error)) from None
-        return Exhibit(entry, document, place, inherited.top_folder, spec, inherited.check_changed_runs)
+            raise source.error((*place, *at), str(error)) from None
+        return Exhibit(entry, source, place, inherited.top_folder, spec, inherited.check_changed_runs)
 
     def keep_to_folders(self, allowed: Iterable[Path] = ()) -> None:
         """Leave out, as a problem, each entry that would show visitors a file from outside its catalogue's folder."""
@@ -172,12 +172,3 @@ class Catalogue:
         known = [(original, spec) for spec in specs for original in (*spec.originals, *spec.listed_originals())]
         known += [(original, exhibit.spec) for exhibit in self.exhibits.values() for original in exhibit.originals]
         return {original.sha256: (original, spec) for original, spec in known}
-
-
-def _contents(document: Document) -> CatalogueFile:
-    if not isinstance(document.data, dict):
-        raise document.error((), "A catalogue is a mapping with the keys 'version' and 'exhibits'.")
-    version = str(document.data.get("version", VERSION)).strip()
-    if version not in map(str, range(1, VERSION + 1)):
-        raise document.error(("version",), f"This museum reads catalogues up to version {VERSION}.")
-    return document.validate(CatalogueFile)

@@ -4,16 +4,13 @@ import contextlib
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from museum.catalogue.files import read_file
+from museum.catalogue.loading import Catalogue
 from museum.model import File, MachineSpec, MuseumError, Original
 from museum.plugins import Registry
 from museum.storage import media
-
-if TYPE_CHECKING:
-    from museum.catalogue.loading import Catalogue
 
 
 class MissingMedia(MuseumError):
@@ -50,7 +47,7 @@ def read_all(originals: Iterable[Original], wanted_by: str) -> dict[str, File]:
     return files
 
 
-def add(path: Path, catalogue: "Catalogue") -> list[Original]:
+def add(path: Path, catalogue: Catalogue) -> list[Original]:
     """Store every known original in a file or folder, whatever it is called there."""
     if not path.is_dir():
         return _add_file(read_file(path), catalogue.originals(), catalogue)
@@ -66,7 +63,7 @@ def add(path: Path, catalogue: "Catalogue") -> list[Original]:
     return list(dict.fromkeys(added))
 
 
-def _add_file(file: File, known: Mapping[str, tuple[Original, MachineSpec]], catalogue: "Catalogue") -> list[Original]:
+def _add_file(file: File, known: Mapping[str, tuple[Original, MachineSpec]], catalogue: Catalogue) -> list[Original]:
     added = []
     for data in contents_of(file, catalogue.registry.machines.values(), catalogue.registry):
         sha256 = hashlib.sha256(data).hexdigest()
@@ -85,7 +82,7 @@ def contents_of(file: File, specs: Iterable[MachineSpec], registry: Registry) ->
                 yield from (inner.data for inner in registry.machine_class(spec).unpack(file))
 
 
-def fetch(original: Original, catalogue: "Catalogue", tell: Callable[[str], None]) -> None:
+def fetch(original: Original, catalogue: Catalogue, tell: Callable[[str], None]) -> None:
     """Download one original from its public address, and keep it only if its checksum is right."""
     from museum.storage.downloading import download
 

@@ -1,22 +1,17 @@
 """Exhibits and machines as JSON, for every face, and the search over them."""
 
 import dataclasses
-import hashlib
-import json
 import re
-from collections.abc import Callable, Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import Any
 
+from museum.catalogue.entries import Exhibit
 from museum.model import MachineSpec
-from museum.plugins import Registry
-from museum.storage import cache, media
-
-if TYPE_CHECKING:
-    from museum.catalogue import Catalogue, Exhibit
+from museum.storage import media
 
 Summary = dict[str, Any]
 _MARKUP = re.compile(r"\]\([^)]*\)|[*`\[]")
+_TOLD = ("id", "machine", "title", "year", "provenance", "sources", "story", "tags")
 PROVENANCE = {
     "original": "period software, byte for byte",
     "reconstruction": "our code for a documented program",
@@ -24,35 +19,11 @@ PROVENANCE = {
 }
 
 
-def exhibit_summary(exhibit: "Exhibit") -> Summary:
-    told = exhibit.entry.model_dump(
-        include={"id", "machine", "title", "year", "provenance", "sources", "story", "tags"}
-    )
-    needs = [original.sha256 for original in exhibit.originals]
-    return _with_readiness(told | {"machine_name": exhibit.spec.name, "needs": needs})
-
-
-def _with_readiness(summary: Summary) -> Summary:
+def exhibit_summary(exhibit: Exhibit) -> Summary:
     """`ready` is false while original media that the exhibit needs are not in the store."""
-    return summary | {"ready": all(map(media.has, summary["needs"]))}
-
-
-def _fingerprint(paths: Iterable[str]) -> dict[str, str]:
-    return {path: hashlib.sha256(Path(path).read_bytes()).hexdigest() if Path(path).is_file() else "" for path in paths}
-
-
-def installed_summaries(registry: Registry, load: Callable[[], "Catalogue"]) -> list[Summary]:
-    """The plugins' exhibits. The catalogue is loaded only if it has faults, or has changed since it last was."""
-    key = repr((registry.catalogues, [(s.id, s.name, s.options, s.originals) for s in registry.machines.values()]))
-    remembered = json.loads(cache.lookup("catalogue", key.encode()) or "null")
-    if remembered and remembered["files"] == _fingerprint(remembered["files"]):
-        return [_with_readiness(summary) for summary in remembered["exhibits"]]
-    catalogue = load()
-    summaries = [exhibit_summary(exhibit) for exhibit in catalogue.exhibits.values()]
-    if not catalogue.problems:
-        files = _fingerprint(map(str, [*catalogue.files, *Path(__file__).parent.glob("*.py")]))
-        cache.keep("catalogue", key.encode(), json.dumps({"files": files, "exhibits": summaries}).encode())
-    return summaries
+    told = {key: getattr(exhibit.entry, key) for key in _TOLD}
+    needs = [original.sha256 for original in exhibit.originals]
+    return told | {"machine_name": exhibit.spec.name, "needs": needs, "ready": all(map(media.has, needs))}
 
 
 def search(summaries: Iterable[Summary], words: Iterable[str] = (), machine: str | None = None) -> list[Summary]:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from museum.catalogue.entries import Exhibit, Tour
+from museum.catalogue.reading import Place
 from museum.catalogue.schema import Check, Trials
 from museum.model import Machine, MuseumError, unknown
 from museum.model.machine import declared
 from museum.model.memory import from_radix
 from museum.plugins import PluginError, Registry, load_machine
-from museum.toolchain.documents import Place
 
 FREE_METRICS = ("instructions", "machine_seconds", "host_seconds")
 
@@ -61,7 +61,7 @@ def _vet_against(machine: type[Machine], check: Check) -> None:
             raise unknown("metric", check.metric, [*FREE_METRICS, *names])
         return
     radix = machine.radix
-    if check.register_name is not None:
-        radix = declared("register", check.register_name, machine.registers).radix or radix
+    if check.register is not None:
+        radix = declared("register", check.register, machine.registers).radix or radix
     for cell in check.equals if isinstance(check.equals, list) else [check.equals]:
         from_radix(str(cell), radix)

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 import click
 
-from museum.api import prepare
 from museum.cli.console import parse_settings, session
 from museum.model import MuseumError
 from museum.runner.batch import DEFAULT_MAX_INSTRUCTIONS
+from museum.runner.preparing import prepare
 from museum.runner.request import Request
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -14,10 +14,7 @@ from museum.cli.console import print_json, print_table, say, session
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def list_exhibits(words: tuple[str, ...], machine: str | None, as_json: bool) -> None:
     """List the exhibits, or those that mention all the WORDS."""
-    if session.catalogue_files:
-        exhibits = [summaries.exhibit_summary(exhibit) for exhibit in session.catalogue.exhibits.values()]
-    else:
-        exhibits = summaries.installed_summaries(session.registry, lambda: session.catalogue)
+    exhibits = map(summaries.exhibit_summary, session.catalogue.exhibits.values())
     found = summaries.search(exhibits, words, machine and session.registry.spec(machine).id)
     if as_json:
         print_json(found)

@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from museum import plugins
+from museum.catalogue import Catalogue
 from museum.drawing.words import inert
 from museum.model import MuseumError
 from museum.storage.writing import Writer
 
 if TYPE_CHECKING:
     from rich.console import Console
-
-    from museum.catalogue import Catalogue
 
 
 class Session:
@@ -41,9 +40,7 @@ class Session:
         return self._registry
 
     @property
-    def catalogue(self) -> "Catalogue":
-        from museum.catalogue import Catalogue
-
+    def catalogue(self) -> Catalogue:
         if self._catalogue is None:
             self._catalogue = Catalogue(self.catalogue_files, self.registry)
         return self._catalogue

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
-from museum.catalogue import schema
 from museum.catalogue.files import read_file
+from museum.catalogue.json_schema import json_schema
 from museum.cli import arguments
 from museum.cli.console import complain, parse_settings, print_json, print_table, say, session, warn
 from museum.cli.terminal import attending, progress_line
@@ -64,7 +64,7 @@ def _describe(path: Path, spec: MachineSpec, found: Inspection) -> None:
 @click.command("schema")
 def print_schema() -> None:
     """Print the JSON Schema of a catalogue, for your editor."""
-    print_json(schema.json_schema())
+    print_json(json_schema())
 
 
 @click.command("new-exhibit")

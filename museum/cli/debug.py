@@ -97,12 +97,12 @@ class Console:
     def obey(self, verb: str, rest: str, line: str) -> None:
         if verb in self.commands:
             self.commands[verb](rest)
-        elif verb.rstrip(":") in StepEntry.model_fields:
+        elif verb.rstrip(":") in StepEntry.key_names():
             self.run.obey(line, self.spectator.open_file)
             self.spectator.watch(self.run)
             self.spectator.end_line(always=True)
         elif verb and not verb.startswith("#"):
-            raise unknown("command", verb, [*self.commands, *StepEntry.model_fields, "quit"])
+            raise unknown("command", verb, [*self.commands, *StepEntry.key_names(), "quit"])
 
     def _moved(self, stop: Stop | None = None, message: str = "") -> None:
         self.spectator.watch(self.run)

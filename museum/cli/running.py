@@ -14,7 +14,6 @@ from museum.catalogue.files import relative_path
 from museum.cli import arguments
 from museum.cli.console import complain, parse_settings, print_json, print_markdown, say, session, warn
 from museum.cli.terminal import attending, progress_line
-from museum.debugger import recording
 from museum.drawing.words import duration, figure, inert
 from museum.model import File, MuseumError
 from museum.runner import batch
@@ -51,6 +50,8 @@ class Reporting:
         if self.out and self.out.exists() and not self.out.is_dir():
             raise MuseumError(f"--out takes a folder, but {self.out} is a file.")
         if self.record:
+            from museum.debugger import recording
+
             session.writer.check(self.record, recording.KIND)
 
     def deliver(self, live: Run, report: Report, opened: Mapping[str, Path]) -> None:
@@ -68,6 +69,8 @@ class Reporting:
 
 
 def record(live: Run, destination: Path, opened: Mapping[str, Path]) -> None:
+    from museum.debugger import recording  # YAML and pydantic are slow to import, and a plain run needs neither
+
     places = {path.name: path for path in _own_files(live.request) if path.is_file()} | dict(opened)
     paths = {name: relative_path(path, destination.parent) for name, path in places.items()}
     session.writer.write(destination, recording.operator_file(live, paths), recording.KIND)

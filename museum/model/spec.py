@@ -138,6 +138,7 @@ class MachineSpec:
     original_lists: tuple[Path, ...] = ()  # CSV files of further originals, such as test material, read on demand
     annex_of: str = ""  # the id of the machine in whose wing this one is shown, instead of on the timeline
     panel: Panel | None = None  # without one, the gallery draws a plain panel
+    builds_repeat: bool = False  # a build depends only on its job and on the package of the class, so it may be cached
 
     def originals_for(self, options: Mapping[str, object]) -> tuple[Original, ...]:
         """Those that a run with these options needs."""

@@ -76,7 +76,7 @@ def _wanted(check: Check) -> str:
         case "detail":
             return f"{check.detail} is {check.equals}"
         case "dump" | "register":
-            name = check.register_name or (check.dump or "").partition(":")[0]
+            name = check.register or (check.dump or "").partition(":")[0]
             return f"{name} is {' '.join(map(str, flattened(check.equals)))}"
         case "number":
             return f"the number after {check.number!r} is {_bounds(check)}"
@@ -182,9 +182,9 @@ def _detail(check: Check, machine: Machine, report: Mapping[str, Any]) -> Findin
 
 def _cells(check: Check, machine: Machine, report: Mapping[str, Any]) -> Finding:
     radix = machine.radix
-    if check.register_name is not None:
-        radix = declared("register", check.register_name, machine.registers).radix or radix
-        cells = flattened(machine.register(check.register_name))
+    if check.register is not None:
+        radix = declared("register", check.register, machine.registers).radix or radix
+        cells = flattened(machine.register(check.register))
     else:
         cells = dump(machine, check.dump or "")[1]
     expected = [from_radix(str(cell), radix) for cell in flattened(check.equals)]

@@ -1,5 +1,7 @@
 """Gathers what a run needs, as named bytes: from an exhibit and the user's changes to it, or from the user's files."""
 
+import inspect
+import pickle
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +13,9 @@ from museum.model import Build, File, Job, Machine, MachineSpec, MuseumError, su
 from museum.model.names import check_names
 from museum.model.spec import resolve_options
 from museum.plugins import blaming, load_machine
+from museum.storage import cache
 from museum.storage.reading import no_such_file
+from museum.toolchain.library import host_fingerprint
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,14 @@ class Request:
             return Build()
         with blaming(self.spec):
             return self.machine_class.build(self.job)
+
+    def remembered_build(self) -> Build:
+        """An installed exhibit is built only once. Nothing of a user's is kept, and no copy of original software."""
+        is_as_installed = self.exhibit and self.exhibit.source.is_installed and not self.changed
+        if not (self.spec.builds_repeat and is_as_installed) or self.job.originals:
+            return self.build()
+        translators = cache.fingerprint(Path(inspect.getfile(self.machine_class)).parent) + host_fingerprint()
+        return cache.remembered("build", translators + pickle.dumps(self.job), self.build)
 
     def make_machine(self, build: Build) -> Machine:
         with blaming(self.spec):

@@ -51,7 +51,7 @@ class Snapshot:
 class Run:
     def __init__(self, request: Request, build: Build | None = None, script: Progress | None = None) -> None:
         self.request = request
-        build = request.build() if build is None else build
+        build = request.remembered_build() if build is None else build
         self.machine = request.make_machine(build)
         self.progress = script or Progress(*script_for(request, self.machine))
         self.inputs: Log[Input] = Log()

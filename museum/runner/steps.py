@@ -129,23 +129,23 @@ STEP_HELP = f"{ACTION_HELP} | wait halt | wait text TEXT | wait instructions N"
 
 def parse_command(line: str) -> StepEntry:
     """A step typed at a prompt, as `press start` or as in a catalogue, `press: start`."""
-    from museum.toolchain.documents import Document
+    from museum.toolchain.documents import Document, validated
 
     if re.match(r"\s*\w+:", line):
         return Document(File("step", line.encode())).validate(StepEntry)
     verb, _, rest = line.strip().partition(" ")
     first, _, others = rest.strip().partition(" ")
     verb, others = verb.lower(), others.strip()
-    if verb not in StepEntry.model_fields:
-        raise MuseumError(f"There is no step '{verb}'.{suggestion(verb, StepEntry.model_fields)}")
+    if verb not in StepEntry.key_names():
+        raise MuseumError(f"There is no step '{verb}'.{suggestion(verb, StepEntry.key_names())}")
     if verb == "type":
-        return StepEntry.model_validate({"type": rest + "\n"})
+        return StepEntry(type=rest + "\n")
     if not first or (verb in ("mount", "set", "deposit") and not others):
         raise MuseumError(f"That step is incomplete. The steps are: {STEP_HELP}")
     value: object = rest.strip()
     if verb in ("mount", "set", "deposit") or (verb == "wait" and others):
         value = {first: others.replace(",", " ").split() if verb == "deposit" else others}
     try:
-        return StepEntry.model_validate({verb: value})
+        return validated(StepEntry, {verb: value})
     except ValueError:
         raise MuseumError(f"That step cannot be read. The steps are: {STEP_HELP}") from None

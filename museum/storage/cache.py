@@ -1,16 +1,19 @@
-"""A cache of things that are slow to make and fixed by their inputs: compiled cores and run-time libraries."""
+"""A cache of things that are slow to make and fixed by their inputs: compiled cores, libraries, entries and builds."""
 
 import contextlib
 import hashlib
 import os
+import pickle
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from pathlib import Path
+from typing import TypeVar
 
 import platformdirs
 
 from museum.storage.atomic import clear_stale_partials, write_atomically
 
+T = TypeVar("T")
 _listener: ContextVar[Callable[[str], None] | None] = ContextVar("cache listener", default=None)
 
 
@@ -53,11 +56,11 @@ def keep(name: str, key: bytes, data: bytes) -> None:
         clear_stale_partials(cache_folder())
 
 
-def cached_bytes(name: str, key: bytes, make: Callable[[], bytes], activity: str) -> bytes:
+def cached_bytes(name: str, key: bytes, make: Callable[[], bytes], activity: str = "") -> bytes:
     """`make()`, remembered between runs. `key` must cover everything that the result depends on."""
     data = lookup(name, key)
     if data is None:
-        announce = _listener.get() or (lambda _: None)
+        announce = (_listener.get() if activity else None) or (lambda _: None)
         announce(activity)
         try:
             data = make()
@@ -65,3 +68,22 @@ def cached_bytes(name: str, key: bytes, make: Callable[[], bytes], activity: str
             announce("")
         keep(name, key, data)
     return data
+
+
+def remembered(name: str, key: bytes, make: Callable[[], T]) -> T:
+    """The same for plain data or records. The cache is as trusted as the machine code that is kept in it."""
+    value: T = pickle.loads(cached_bytes(name, key, lambda: pickle.dumps(make())))
+    return value
+
+
+def fingerprint(folder: Path) -> bytes:
+    """For a key: a digest of the names and contents of the source files under the folder."""
+    digest = hashlib.sha256()
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(set(folders) - {"__pycache__"})
+        for name in sorted(names):
+            path = os.path.join(parent, name)
+            if os.path.isfile(path):  # an editor's lock may be a link to nowhere
+                with open(path, "rb") as stream:
+                    digest.update(name.encode() + stream.read())
+    return digest.digest()

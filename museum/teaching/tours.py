@@ -144,7 +144,7 @@ def reach(run: Debugger, moment: Moment) -> int:
             if outcome := run.outcome():
                 if run.progress.stop and outcome[0] == "waiting" and attendant.assist(run, run.progress.stop):
                     continue
-                if moment.model_fields_set:
+                if not moment.is_the_end:
                     raise MuseumError(f"The run ends before this moment comes. {outcome[1]}".strip())
                 break
             if before >= end:

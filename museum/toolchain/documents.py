@@ -3,8 +3,10 @@
 PyYAML's own typing would turn 00402 into 258 and NO into false.
 """
 
+import dataclasses
+import functools
 import typing
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import pydantic
@@ -18,7 +20,7 @@ MOST_DEPTH = 40
 MOST_VALUES = 2_000_000  # after aliases are expanded
 
 Place = tuple[str | int, ...]
-M = TypeVar("M", bound=pydantic.BaseModel)
+M = TypeVar("M")  # a pydantic model, or a dataclass
 
 
 class Mark(typing.NamedTuple):
@@ -122,23 +124,32 @@ class Document:
         for key in place:
             value = value[key]
         try:
-            return schema.model_validate(value)
+            return validated(schema, value)
         except pydantic.ValidationError as error:
             faults = (self.error((*place, *fault["loc"]), _explain(schema, fault)) for fault in error.errors()[:20])
             raise SourceError([diagnostic for fault in faults for diagnostic in fault.diagnostics]) from None
 
 
-def _explain(schema: type[pydantic.BaseModel], fault: Any) -> str:
+def validated(schema: type[M], value: object) -> M:
+    """Plain data as a `schema`, or pydantic's `ValidationError`."""
+    checked: M = _adapter(schema).validate_python(value)
+    return checked
+
+
+_adapter: Callable[[type], pydantic.TypeAdapter[Any]] = functools.cache(pydantic.TypeAdapter)
+
+
+def _explain(schema: type, fault: Any) -> str:
     keys = [key for key in fault["loc"] if isinstance(key, str)]
     name = f"'{keys[-1]}'" if keys else "This"
     match fault["type"]:
-        case "extra_forbidden":
+        case "extra_forbidden" | "unexpected_keyword_argument":
             return f"Unknown key {name}.{suggestion(keys[-1], _keys_at(schema, keys[:-1]))}"
         case "missing":
             return f"The key {name} is missing."
         case "value_error":
             return str(fault["ctx"]["error"])
-        case "model_type" | "dict_type":
+        case "model_type" | "dataclass_type" | "dict_type":
             return f"{name} should be a mapping of keys to values."
     problem = fault["msg"].removeprefix("Input ").replace("a valid string", "text").replace("a valid ", "a ")
     return f"{name} {problem.split(', unable')[0]}." if problem.startswith("should") else f"{name}: {problem}."
@@ -146,11 +157,18 @@ def _explain(schema: type[pydantic.BaseModel], fault: Any) -> str:
 
 def _keys_at(schema: Any, keys: list[str]) -> list[str]:
     """The keys allowed in the mapping that `keys` lead to."""
-    fields = {field.alias or name: field for name, field in schema.model_fields.items()}
+    fields = _fields(schema)
     for index, key in enumerate(keys):
-        pending = [fields[key].annotation] if key in fields else []
+        pending = [fields[key]] if key in fields else []
         for annotation in pending:
-            if hasattr(annotation, "model_fields"):
+            if _fields(annotation):
                 return _keys_at(annotation, keys[index + 1 :])
             pending += typing.get_args(annotation)
     return list(fields)
+
+
+def _fields(annotation: Any) -> dict[str, Any]:
+    """The keys of a schema, with their types. Any other type has none."""
+    if dataclasses.is_dataclass(annotation):
+        return {field.name: field.type for field in dataclasses.fields(annotation)}
+    return {field.alias or name: field.annotation for name, field in getattr(annotation, "model_fields", {}).items()}

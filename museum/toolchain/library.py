@@ -1,5 +1,6 @@
 """Guest run-time libraries: sources kept beside a translator, built once and cached by content."""
 
+import functools
 import pickle
 from collections.abc import Callable
 from pathlib import Path
@@ -23,12 +24,16 @@ def cached_library(name: str, folder: Path, make: Callable[[], T], activity: str
     shipped = cache.shipped(name)
     stored = shipped.read_bytes() if shipped else _built(name, folder, make, activity)
     IN_USE[name] = folder, stored
-    library: T = pickle.loads(stored)  # the cache is as trusted as the machine code that is kept in it
+    library: T = pickle.loads(stored)
     return library
 
 
 def _built(name: str, folder: Path, make: Callable[[], object], activity: str) -> bytes:
-    folders = (folder, Path(__file__).parent, Path(museum.model.__file__).parent)
-    paths = (path for root in folders for path in sorted(root.rglob("*")) if path.suffix != ".pyc")
-    key = b"".join(path.name.encode() + path.read_bytes() for path in paths if path.is_file())
+    key = cache.fingerprint(folder) + host_fingerprint()
     return cache.cached_bytes(name, key, lambda: pickle.dumps(make()), activity)
+
+
+@functools.cache
+def host_fingerprint() -> bytes:
+    """Of all the host's code that a machine can use."""
+    return cache.fingerprint(Path(__file__).parent) + cache.fingerprint(Path(museum.model.__file__).parent)

@@ -71,7 +71,7 @@ class Pages:
             "machines": [self._machine(spec) for spec in specs],
             "exhibits": [self._card(exhibit) for exhibit in sorted(self.exhibits.values(), key=self._own_first)],
             "tours": [
-                tour.entry.model_dump(exclude={"steps"}) | {"steps": len(tour.entry.steps)}
+                vars(tour.entry) | {"steps": len(tour.entry.steps)}
                 for tour in sorted([] if self.is_kiosk else self.catalogue.tours.values(), key=self._own_first)
             ],
             "provenance": summaries.PROVENANCE,
@@ -116,7 +116,7 @@ class Pages:
     def tour(self, tour_id: str) -> Json:
         """Neither the right choices nor the model answers are in it."""
         lessons = self.lessons(tour_id)
-        return lessons[0].tour.entry.model_dump(exclude={"steps"}) | {"steps": list(map(self._step, lessons))}
+        return vars(lessons[0].tour.entry) | {"steps": list(map(self._step, lessons))}
 
     def _step(self, lesson: tours.Lesson) -> Json:
         entry, exhibit = lesson.entry, lesson.exhibit

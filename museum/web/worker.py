@@ -14,11 +14,12 @@ from pydantic import ValidationError
 from museum import plugins
 from museum.catalogue.entries import Exhibit, Tour
 from museum.catalogue.originals import MissingMedia, contents_of
+from museum.catalogue.reading import Source
 from museum.catalogue.schema import ExhibitEntry, Moment, TourEntry
 from museum.model import File, MuseumError
 from museum.storage import media
 from museum.teaching.tours import Lesson
-from museum.toolchain.documents import Document
+from museum.toolchain.documents import validated
 from museum.visit.errands import Errands
 from museum.visit.orders import Order, recipe, refusal
 from museum.visit.remote import Command, RemoteRun
@@ -39,17 +40,17 @@ class _Program:
         for name, data in self.published.get("files", {}).items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).write_bytes(base64.b64decode(data))
-        self.document = Document(File(str(self.folder / "catalogue"), b""))
+        self.source = Source(File(str(self.folder / "catalogue"), b""))
 
     def find(self, exhibit_id: str) -> Exhibit:
-        entry = ExhibitEntry.model_validate(self.published["exhibit"])
+        entry = validated(ExhibitEntry, self.published["exhibit"])
         spec = _registry.spec(entry.machine)
-        return Exhibit(entry, self.document, (), self.folder, spec, self.published["check_changed_runs"])
+        return Exhibit(entry, self.source, (), self.folder, spec, self.published["check_changed_runs"])
 
     def lesson(self, tour_id: str, step: str) -> Lesson:
-        tour = Tour(TourEntry.model_validate(self.published["tour"]), self.document, (), self.folder)
+        tour = Tour(validated(TourEntry, self.published["tour"]), self.source, (), self.folder)
         begins_at = self.published["begins_at"]
-        return Lesson(tour, 0, self.find(""), None if begins_at is None else Moment.model_validate(begins_at))
+        return Lesson(tour, 0, self.find(""), None if begins_at is None else validated(Moment, begins_at))
 
 
 def add_plugin(module: str) -> None:

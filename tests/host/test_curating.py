@@ -245,7 +245,7 @@ def replayed(steps, **entry):
 def test_a_recorded_run_repeats_exactly(command, catalogue, exhibit_id):
     first = json.loads(command("run", exhibit_id, "--json", "--record", "steps.yaml").out)
     exhibit = catalogue.find(exhibit_id)
-    entry = exhibit.entry.model_dump(include={"machine", "options", "parameters"})
+    entry = {key: exhibit.entry.as_json()[key] for key in ("machine", "options", "parameters")}
     entry["program"] = [str(exhibit.folder / path) for path in exhibit.entry.program]
     again = replayed(yaml.safe_load(Path("steps.yaml").read_bytes()), **entry)
     assert again["status"] == "finished"

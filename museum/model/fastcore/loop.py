@@ -152,8 +152,7 @@ class FastLoop(Generic[C]):
 
         layout = [(name, kind.__name__) for name, kind in structure_fields(self.structure)]
         parts = (layout, sys.version, target or _host(), llvmlite.__version__, _contents(self.loop))
-        sources = sorted(Path(__file__).parent.rglob("*.py"))
-        return repr(parts).encode() + b"".join(source.read_bytes() for source in sources)
+        return repr(parts).encode() + cache.fingerprint(Path(__file__).parent)
 
     def _object_code(self, machine: Any = None) -> bytes:
         from museum.model.fastcore.compiler import object_code

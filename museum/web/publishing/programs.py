@@ -10,10 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from pydantic import BaseModel
-
 from museum.catalogue import Exhibit
 from museum.catalogue.entries import MOST_SPELLINGS
+from museum.catalogue.keys import Entry
 from museum.model import File
 from museum.runner.request import catalogued_files
 from museum.teaching.tours import Lesson
@@ -23,16 +22,16 @@ _FOR_RUNNING = {"id", "machine", "title", "options", "parameters", "media", "inp
 SOME_CHECKS_ONLY = "Here your answer is tried only on the data that you can see. Hand it in to have it marked in full."
 
 
-def _dumped(model: BaseModel, keys: set[str] | None = None) -> Json:
-    return model.model_dump(mode="json", include=keys, exclude_unset=True, by_alias=True)
+def _only(entry: Entry, keys: set[str]) -> Json:
+    return {key: value for key, value in entry.as_json().items() if key in keys}
 
 
 def of_exhibit(exhibit: Exhibit) -> Json:
     entry, places = exhibit.entry, _Places(exhibit)
-    public = _dumped(entry, _FOR_RUNNING)
+    public = _only(entry, _FOR_RUNNING)
     public["program"] = [places.new_path(path) for path in entry.program]
     public["data"] = entry.data and places.new_path(entry.data)
-    public["operator"] = [_dumped(step) for step in entry.operator]
+    public["operator"] = [step.as_json() for step in entry.operator]
     for step in public["operator"]:
         if "load" in step:
             step["load"] = places.new_path(step["load"])
@@ -46,19 +45,19 @@ def of_lesson(lesson: Lesson) -> Json:
     """A tour of this one step."""
     assert lesson.exhibit
     program = of_exhibit(lesson.exhibit)
-    step = _dumped(lesson.entry, {"title", "run_to"})
+    step = _only(lesson.entry, {"title", "run_to"})
     if exercise := lesson.entry.exercise:
         program["files"]["start"] = _encoded(lesson.starting_file())
         seen = {name: trial for name, trial in lesson.trials().items() if not trial.unseen_form_of}
-        checks = [_dumped(check) for trial in seen.values() for check in trial.entry.expect]
-        step["exercise"] = _dumped(exercise, {"file", "budget"}) | {
+        checks = [check.as_json() for trial in seen.values() for check in trial.entry.expect]
+        step["exercise"] = _only(exercise, {"file", "budget"}) | {
             "task": "",
             "start": "start",
             "answer": "(not published)",
             "expect": checks or [{"status": "finished"}],
         }
     program["tour"] = {"id": lesson.tour.id, "title": "", "steps": [step]}
-    program["begins_at"] = None if lesson.begins_at is None else _dumped(lesson.begins_at)
+    program["begins_at"] = None if lesson.begins_at is None else lesson.begins_at.as_json()
     return program
 
 

@@ -25,10 +25,19 @@ def _loop(body: str, passes: int, prepare: str = "LDA X;", x: str = "0.999", y: 
 
 
 _SPREAD = "LDA PEN; LEX =4030000000000000:16; NORM; SBRN =31.3; STA Y;"
+_PAIRS = ("MODE32; LDA X;", "PAIR(0.99,0.9)", "PAIR(1.3,-7.0)")
 WORKLOADS = {
     "floating-point": _loop("MLRN X; ADRN Y;", 1_000_000, _SPREAD),
     "floating-point, 32-bit": _loop("MLRN X; ADRN Y;", 600_000, "MODE32; LDA X;", "PAIR(0.99,0.9)", "PAIR(0.3,-7.0)"),
     "division": _loop("ADRN X; DVRN Y;", 200_000, y="1.7"),
+    "division, 32-bit": _loop("ADRN X; DVRN Y;", 100_000, *_PAIRS),
+    "sums": _loop("ADRN X; SBRN Y;", 800_000, _SPREAD),
+    "sums, not rounded": _loop("ADN X; SBN Y;", 800_000, _SPREAD),
+    "sums, 32-bit": _loop("ADRN X; SBRN Y;", 600_000, *_PAIRS),
+    "sums, 32-bit, not rounded": _loop("ADN X; SBN Y;", 600_000, *_PAIRS),
+    "sums, 32-bit, not normalised": _loop("AD X; SB Y;", 600_000, *_PAIRS),
+    "maximum": _loop("RTL $A,1; IAL $R; SETE I.AND.E; SETE1 E.AND.E; LDA $R; ENABLEALL;", 400_000, _SPREAD),
+    "tests, 32-bit": _loop("ADRN X; IAG Y; SETE I.AND.E; SETE1 G.AND.E1; LDA X; ENABLEALL;", 400_000, *_PAIRS),
     "routing": _loop("RTL $A,8; ADRN $R; RTL $A,-1; SBRN $R; ADRN Y; MLRN X;", 400_000, _SPREAD, x="0.2"),
     "mode and logic": _loop("EOR Y; RTAL 7; ISN; SETE I.AND.E; SETE1 E.AND.E; STA X; ENABLEALL;", 400_000),
     "control unit": _loop("LDL(1) $D0; CADD(1) $C0; CROTL(1) 3; STL(1) $D0;", 2_000_000),

@@ -4,7 +4,19 @@ from museum.errors import Diagnostic, MuseumError, SourceError, near_miss, sugge
 from museum.model import guards, operator, panel, stops, views
 from museum.model.clock import Clock
 from museum.model.declarations import EventKind, Key, Keyboard, Metric, Register, Switch, ViewSpec
-from museum.model.fastcore import ConstantTable, Core, FastLoop, cold, fitted, hot, load64, probe, rarely
+from museum.model.fastcore import (
+    ConstantTable,
+    Core,
+    FastLoop,
+    bits_of_float,
+    cold,
+    fitted,
+    float_of_bits,
+    hot,
+    load64,
+    probe,
+    rarely,
+)
 from museum.model.files import File
 from museum.model.machine import Event, Machine
 from museum.model.media import BlockStore, CardDeck, PaperTape
@@ -21,6 +33,6 @@ __all__ = [
     "EventKind", "FastLoop", "Fidelity", "File", "FileKind", "Inspection", "Job", "Key", "Keyboard", "Log", "Machine",
     "MachineSpec", "Memory", "Metric", "MuseumError", "Option", "Original", "PaperTape", "Part", "Peripheral",
     "Register", "SourceError", "SourceSpan", "Stop", "Switch", "Symbol", "ValueType", "Variable", "VariableTables",
-    "ViewSpec", "cold", "fitted", "guards", "hot", "load64", "near_miss", "operator", "panel", "probe", "rarely",
-    "record", "stops", "suggestion", "unknown", "views",
+    "ViewSpec", "bits_of_float", "cold", "fitted", "float_of_bits", "guards", "hot", "load64", "near_miss", "operator",
+    "panel", "probe", "rarely", "record", "stops", "suggestion", "unknown", "views",
 ]  # fmt: skip

@@ -14,7 +14,7 @@ from museum.model import FastLoop, fastcore
 HEADING = """\
 import ctypes, enum, math
 import numpy
-from museum.model import ConstantTable, Core, cold, fitted, hot, load64
+from museum.model import ConstantTable, Core, bits_of_float, cold, fitted, float_of_bits, hot, load64
 
 class Toy(Core):
     _fields_ = (
@@ -67,6 +67,7 @@ FORMS = (
     *("({} < {} <= {})", "({} in (0, {}, -1))", "({} not in (1, 2))", "abs({})", "min({}, {}, {})", "max({}, {})"),
     *("({}).bit_length()", "divmod({}, {} or 5)[{} & 1]", "int({} / ({} or 3))", "bool({})", "(3, -5, 7)[{} % 3 - 3]"),
     *("toy.cells[{} & 15]", "(toy.cells[{} & 15] - 250)", "toy.words[{} % 128 - 64]", "bump(toy, {})"),
+    *("(bits_of_float({} / 3) >> 44)", "int(float_of_bits(({} & 1) << 63 | 1030 << 52 | ({} & 255) << 44))"),
 )
 
 

@@ -6,8 +6,9 @@ from fractions import Fraction
 
 import pytest
 
+from machines.illiac4.hardware import half_sums
 from museum.model import fastcore
-from tests.illiac4.support import ALL, ask, fixed, integer, nested, packed, unnested, value
+from tests.illiac4.support import ALL, ask, finished, fixed, integer, nested, packed, program, unnested, value
 
 OPERATIONS = {"AD": operator.add, "SB": operator.sub, "ML": operator.mul, "DV": operator.truediv}
 ROWS = 12
@@ -29,10 +30,10 @@ def awkward_pair(chance, bits, exponent_bits):
     return number(exponent), number(exponent + gap)
 
 
-def results(mnemonic, lefts, rights, prepare=""):
+def results(mnemonic, lefts, rights, prepare="", **options):
     code = f"""{prepare} CACRB 1,1; LIT(0) 1,{len(lefts) // 64 - 1},0;
         NEXT: SETF E.AND.-E; SETF1 E.AND.-E; LDA L(0); {mnemonic} R(0); STA L(0); LDA $D; STA R(0); TXLTM(0) ,NEXT;"""
-    run = ask(code, L=lefts, R=rights)
+    run = finished(program(code, L=lefts, R=rights), **options)
     return run.dump("L"), run.dump("R")
 
 
@@ -74,6 +75,49 @@ def test_32_bit_halves_are_worked_separately(stem, suffix):
         for (left, right), half, fault_bit in zip(halves, unnested(word), (0x20, 0x10), strict=True):
             wanted = expected(stem, left, right, suffix == "RN", 24, 7)
             assert (half, bool(mode & fault_bit)) == (left if wanted is None else wanted, wanted is None)
+
+
+def test_the_short_cut_for_32_bit_sums_agrees_with_the_long_way(monkeypatch):
+    """With unnormalised numbers, and with the rare cases that it must leave alone."""
+    chance = random.Random(32)
+
+    def half(lowest, highest):
+        fraction = chance.choice([1, 1 << 23, 0xFFFFFF, chance.getrandbits(24) | 1, chance.getrandbits(9) | 1])
+        return chance.getrandbits(1) << 31 | chance.randint(lowest, highest) << 24 | fraction
+
+    def row(lowest, highest):
+        return [nested(half(lowest, highest), half(lowest, highest)) for _ in range(64)]
+
+    odd_zeros = [nested(100 << 24, 0)] * 64
+    lefts = [*row(50, 54), *row(50, 126), *row(0, 2), *row(126, 127), *odd_zeros, *[0] * 64]
+    rights = [*row(50, 54), *row(50, 126), *row(0, 2), *row(126, 127), *row(40, 70), *row(40, 70)]
+    short_cut, taken = half_sums.take_short_cut, []
+
+    def noted(quadrant, variant):
+        taken.append(short_cut(quadrant, variant))
+        return taken[-1]
+
+    for mnemonic in ("ADN", "ADRN", "SBN", "SBRN", "SBNA"):
+        with fastcore.engine("compiled"):
+            compiled = results(mnemonic, lefts, rights, "MODE32;", guards=False)
+        with fastcore.engine("python"), monkeypatch.context() as patch:
+            patch.setattr(half_sums, "take_short_cut", noted)
+            assert results(mnemonic, lefts, rights, "MODE32;", guards=False) == compiled
+            patch.setattr(half_sums, "take_short_cut", lambda *_: False)
+            assert results(mnemonic, lefts, rights, "MODE32;", guards=False) == compiled
+    assert taken[:6] == [True, True, False, False, False, True]
+
+
+@pytest.mark.parametrize("suffix", ["N", "RN"])
+@pytest.mark.parametrize("stem", ["AD", "SB"])
+def test_32_bit_sums_in_mid_range_are_the_exact_ones_cut_or_rounded(stem, suffix):
+    chance = random.Random(stem + suffix)
+    pairs = (awkward_pair(chance, 24, 7) for _ in range(128 * ROWS))
+    pairs = [pair for pair in pairs if all(24 < word >> 24 & 127 < 126 for word in pair)][:384]
+    lefts, rights = ([nested(pair[side], pair[side]) for pair in pairs] for side in (0, 1))
+    words, _ = results(stem + suffix, lefts, rights, "MODE32;")
+    wanted = [expected(stem, left, right, suffix == "RN", 24, 7) for left, right in pairs]
+    assert words == [nested(half, half) for half in wanted]
 
 
 def test_without_n_a_sum_keeps_the_larger_exponent():

@@ -1,32 +1,28 @@
 """What the 64 PEs do with one instruction. Most find their second operand in `operand`, with a word for each PE."""
 
+from machines.illiac4.hardware import calculating, registers, syllables, watch
 from machines.illiac4.hardware import operations as op
 from machines.illiac4.hardware import quadrant as state
-from machines.illiac4.hardware import registers, syllables, watch
 from machines.illiac4.hardware.arithmetic import (
+    BOTH_SIGNS,
     FRACTION,
     INNER_HALF,
-    INNER_SIGN,
     OUTER_HALF,
+    PARTS,
     WHOLE,
-    calculate,
-    calculate_fixed,
     narrow,
-    packed,
-    unpacked,
+    sign_of,
     widen,
 )
-from machines.illiac4.hardware.logic import logic, shift_right, shifted
+from machines.illiac4.hardware.logic import logic, shifted, shifted_pair
 from machines.illiac4.hardware.quadrant import (
     BIT_E,
     BIT_E1,
     GO_ON,
-    INNER,
-    OUTER,
+    OWN_BITS,
     PES,
     SIGN,
     Quadrant,
-    bit,
     control_bit,
     merged,
     signed_16,
@@ -34,87 +30,8 @@ from machines.illiac4.hardware.quadrant import (
 from machines.illiac4.hardware.syllables import COUNT
 from museum.model import cold, fitted, hot
 
-BOTH_SIGNS = SIGN | INNER_SIGN
+_FIELDS = 4  # that a test can look at
 LOW_SEVENS = 0x7F7F_7F7F_7F7F_7F7F  # each byte without its top bit
-FIXED_KINDS, KINDS = 8, 12  # of arithmetic: the eight floating operations, then the first four in fixed point
-
-
-# Arithmetic
-
-
-@cold
-def _note_failures(q: Quadrant, half: int, mode_bit: int) -> None:
-    for pe in range(PES):
-        if q.result[pe] & half:
-            q.fault_pes |= bit(pe)
-            q.mode[mode_bit & 7] |= bit(pe)
-
-
-@hot
-def _calculate(kind: int, left_word: int, right_word: int, options: int, part: int) -> tuple[int, bool, int]:
-    """In one part of the words: the result, whether it failed, and any remainder."""
-    left, right = unpacked(left_word, part), unpacked(right_word, part)
-    if kind < FIXED_KINDS:
-        word, failed = packed(calculate(kind, left, right, options, part), part)
-        return word, failed, 0
-    result, remainder = calculate_fixed(kind - FIXED_KINDS, left, right, part)
-    word, failed = packed(result, part)
-    remainder_word, _ = packed(remainder, part)
-    return word, failed, remainder_word
-
-
-@fitted(2 * KINDS)
-def _calculate_all(case: int, q: Quadrant, options: int) -> bool:
-    """RGA with the operand. Whether any PE failed; `result` shows in which bits of the word."""
-    kind, by_halves = case >> 1, case & 1
-    signs = BOTH_SIGNS if by_halves else SIGN
-    kept = ~signs if options & op.ABSOLUTE else -1
-    failed = 0
-    for pe in range(PES):
-        left, right = q.rga[pe] & kept, q.operand[pe] & kept
-        if by_halves:
-            outer, outer_failed, outer_remainder = _calculate(kind, left, right, options, OUTER_HALF)
-            inner, inner_failed, inner_remainder = _calculate(kind, left, right, options, INNER_HALF)
-            word = outer | inner
-            remainder = outer_remainder | inner_remainder
-            lost = (OUTER if outer_failed else 0) | (INNER if inner_failed else 0)
-        else:
-            word, whole_failed, remainder = _calculate(kind, left, right, options, WHOLE)
-            lost = -1 if whole_failed else 0
-        q.rga[pe] = merged(q.rga[pe], word, q.enable[pe] & ~lost)
-        q.result[pe] = lost & q.enable[pe]
-        failed |= q.result[pe]
-        if kind == FIXED_KINDS + op.DIVIDE:
-            q.rgb[pe] = remainder
-    return failed != 0
-
-
-@cold
-def arithmetic(q: Quadrant, variant: int) -> int:
-    """AD, SB, ML, DV, ADEX, SBEX, LEX and NORM. A PE that fails keeps RGA and sets F or F1.
-
-    RGB is left holding the operand, or a remainder. Multiplying and dividing spoil RGR.
-    """
-    operation = variant & op.OPERATION
-    by_halves = control_bit(q, state.HALF_WORDS)
-    if q.watched and operation <= op.DIVIDE:
-        reason = watch.arithmetic(q, variant)
-        if reason:
-            return reason
-    q.fault_pes = 0
-    if operation != op.NORMALISE:
-        for pe in range(PES):
-            q.rgb[pe] = q.operand[pe]
-    if op.MULTIPLY <= operation <= op.DIVIDE:
-        for pe in range(PES):
-            q.rgr[pe] = q.rga[pe]
-    kind = FIXED_KINDS + (operation & 3) if variant & op.FIXED else operation
-    if _calculate_all(2 * kind + by_halves, q, variant):
-        _note_failures(q, OUTER if by_halves else -1, state.BIT_F)
-        _note_failures(q, INNER if by_halves else 0, state.BIT_F1)
-    if kind <= op.DIVIDE:
-        q.flops += q.enabled_halves if by_halves else q.enabled_halves >> 1
-    return state.ARITHMETIC_FAULT if q.fault_pes and not control_bit(q, state.IGNORE_FAULTS) else GO_ON
 
 
 # Moving words
@@ -157,19 +74,35 @@ def _ordered(part: int, word: int) -> int:
 
 
 @hot
-def _pattern_where(q: Quadrant, relation: int, part: int) -> int:
-    """The PEs in which `left` has this relation to `right`."""
-    pattern = 0
-    if relation == op.ONE_BIT:
-        for pe in range(PES):
-            tested = SIGN if part == op.SIGNED_VALUE else q.right[pe]
-            pattern |= (1 if q.left[pe] & tested else 0) << (63 - pe)
-        return pattern
-    wanted = 1 if relation == op.GREATER else (-1 if relation == op.LESS else 0)
+def _tested(word: int, half: int) -> int:
+    return word if half == WHOLE else widen(word, half)
+
+
+@fitted(_FIELDS * PARTS)
+def _pattern_where(case: int, q: Quadrant, relation: int) -> int:
+    """The PEs in which a field of the register has this relation to that of the operand."""
+    field, half = case // PARTS * op.SIGNED_VALUE, case % PARTS
+    greater = less = 0
     for pe in range(PES):
-        left, right = _ordered(part, q.left[pe]), _ordered(part, q.right[pe])
-        order = (1 if left > right else 0) - (1 if left < right else 0)
-        pattern |= (1 if order == wanted else 0) << (63 - pe)
+        word = q.rgx[pe] if field == op.INDEX_REGISTER else q.rga[pe]
+        left, right = _ordered(field, _tested(word, half)), _ordered(field, _tested(q.operand[pe], half))
+        greater |= OWN_BITS[pe] if left > right else 0
+        less |= OWN_BITS[pe] if left < right else 0
+    if relation == op.GREATER:
+        return greater
+    return less if relation == op.LESS else ~(greater | less)
+
+
+@cold
+def _test(q: Quadrant, variant: int, half: int) -> int:
+    relation, field = variant & op.RELATION, variant & op.PART
+    if relation != op.ONE_BIT:
+        return _pattern_where(field // op.SIGNED_VALUE * PARTS + half, q, relation)
+    if field == op.SIGNED_VALUE:
+        registers.broadcast(q, sign_of(half))
+    pattern = 0
+    for pe in range(PES):
+        pattern |= OWN_BITS[pe] if q.rga[pe] & q.operand[pe] else 0
     return pattern
 
 
@@ -182,15 +115,13 @@ def compare(q: Quadrant, variant: int) -> int:
         if reason:
             return reason
     target = state.BIT_J if variant & op.INTO_J else state.BIT_I
-    by_halves = control_bit(q, state.HALF_WORDS) and op.SIGNED_VALUE <= part <= op.FRACTION_FIELD
     if op.ZEROS <= relation <= op.ONES:
         registers.broadcast(q, 0 if relation == op.ZEROS else -1)
-    for half in range(2 if by_halves else 1):
-        for pe in range(PES):
-            word = q.rgx[pe] if part == op.INDEX_REGISTER else q.rga[pe]
-            q.left[pe] = widen(word, half) if by_halves else word
-            q.right[pe] = widen(q.operand[pe], half) if by_halves else q.operand[pe]
-        q.mode[target + half] = _pattern_where(q, relation, part)
+    if control_bit(q, state.HALF_WORDS) and op.SIGNED_VALUE <= part <= op.FRACTION_FIELD:
+        q.mode[target] = _test(q, variant, OUTER_HALF)
+        q.mode[target + 1] = _test(q, variant, INNER_HALF)
+    else:
+        q.mode[target] = _test(q, variant, WHOLE)
     return GO_ON
 
 
@@ -199,7 +130,7 @@ def load_mode(q: Quadrant, which: int) -> None:
     """LDE and its like: each PE takes its own bit of the operand."""
     pattern = 0
     for pe in range(PES):
-        pattern |= q.operand[pe] & (1 << (63 - pe))
+        pattern |= q.operand[pe] & OWN_BITS[pe]
     for number in range(8):
         if which & (1 << number):
             q.mode[number] = pattern
@@ -227,24 +158,16 @@ def combine(q: Quadrant, table: int) -> None:
         q.rga[pe] = merged(q.rga[pe], logic(table, q.rga[pe], q.operand[pe]), q.enable[pe])
 
 
-@cold
-def shift(q: Quadrant, kind: int) -> None:
+@fitted(op.DOUBLE_RIGHT + 1)
+def shift(kind: int, q: Quadrant) -> None:
     """SHAL and the other shifts. Each PE's count is in `left`."""
-    if kind < op.DOUBLE_LEFT:
-        for pe in range(PES):
-            q.operand[pe] = shifted(kind, q.rga[pe], q.left[pe] & COUNT)
-    else:
-        for pe in range(PES):
-            high, low = q.rga[pe], q.rgb[pe]
-            count = q.left[pe] & COUNT
-            if count and kind == op.DOUBLE_LEFT:
-                high = (high << count) | shift_right(low, 64 - count)
-                low = low << count
-            elif count:
-                low = shift_right(low, count) | (high << (64 - count))
-                high = shift_right(high, count)
-            q.operand[pe], q.rgb[pe] = high, low
-    registers.load(q, state.RGA)
+    for pe in range(PES):
+        count = q.left[pe] & COUNT
+        if kind < op.DOUBLE_LEFT:
+            word = shifted(kind, q.rga[pe], count)
+        else:
+            word, q.rgb[pe] = shifted_pair(kind, q.rga[pe], q.rgb[pe], count)
+        q.rga[pe] = merged(q.rga[pe], word, q.enable[pe])
 
 
 @cold
@@ -291,7 +214,7 @@ def _change_bits(q: Quadrant, action: int, variant: int) -> None:
         registers.broadcast(q, BOTH_SIGNS if control_bit(q, state.HALF_WORDS) else SIGN)
         combine(q, variant)
     elif action == op.SHIFT:
-        shift(q, variant)
+        shift(variant, q)
     elif action == op.UNSIGNED:
         add_unsigned(q, variant)
     elif action == op.SWAP:
@@ -319,9 +242,11 @@ def _take_operand(q: Quadrant, use: int, field: int, index: int) -> int:
 
 
 @hot
-def _take_count(q: Quadrant, use: int, count: int) -> None:
+def _take_count(q: Quadrant, action: int, use: int, count: int) -> None:
     """Each PE's count goes to `left`, for a shift, and the bit of that number to `operand`, for logic or a test."""
     registers.index_locally(q, use, count)
+    if action == op.SHIFT:
+        return
     for pe in range(PES):
         q.operand[pe] = 1 << (63 - (q.left[pe] & COUNT))
 
@@ -338,10 +263,10 @@ def obey(q: Quadrant, action: int, form: int, variant: int, use: int, field: int
     elif op.PE_ROW <= form <= op.PE_COUNT and use > op.USE_ROW_RGS:
         return state.ILLEGAL
     elif form == op.PE_COUNT:
-        _take_count(q, use, field + index)
+        _take_count(q, action, use, field + index)
 
     if action == op.ARITHMETIC:
-        return arithmetic(q, variant)
+        return calculating.arithmetic(q, variant)
     if action == op.STORE:
         registers.read(q, variant)
         return registers.store(q, use, signed_16(field) + index)

@@ -22,8 +22,8 @@ def logic(table: int, left: int, right: int) -> int:
 @hot
 def shift_right(word: int, count: int) -> int:
     """Without copying the sign. `count` is 0 to 63."""
-    sign_copies = SIGN >> ((count - 1) & 63)
-    return word if count == 0 else (word >> count) & ~sign_copies
+    halved = (word >> 1) & ~SIGN
+    return word if count == 0 else halved >> ((count - 1) & 63)
 
 
 @hot
@@ -42,3 +42,13 @@ def shifted(kind: int, word: int, count: int) -> int:
         return rotate_left(word, count if kind == op.ROTATE_LEFT else (-count) & 63)
     fraction = (word << count) if kind == op.FRACTION_LEFT else (word & FRACTION) >> count
     return merged(word, fraction, FRACTION)
+
+
+@hot
+def shifted_pair(kind: int, high: int, low: int, count: int) -> tuple[int, int]:
+    """Two words shifted as one."""
+    if count == 0:
+        return high, low
+    if kind == op.DOUBLE_LEFT:
+        return (high << count) | shift_right(low, 64 - count), low << count
+    return shift_right(high, count), shift_right(low, count) | (high << (64 - count))

@@ -8,7 +8,7 @@ Bit 0 is the leftmost, and bit i of a mode pattern belongs to PE i. Words are he
 
 import ctypes
 
-from museum.model import Core, hot
+from museum.model import ConstantTable, Core, hot
 
 PES = 64
 ROWS = 2048
@@ -21,6 +21,7 @@ LOOK_AHEAD_BLOCKS = 8
 
 SIGN = -(1 << 63)
 ALL_BITS = (1 << 64) - 1  # for Python only: compiled code cannot hold it
+OWN_BITS = ConstantTable([SIGN, *(1 << (63 - pe) for pe in range(1, PES))])  # each PE's bit of a mode pattern
 RGX_BITS = 0xFFFF
 INNER = 0x00FF_FFFF_FF00_0000  # the bits of the inner 32-bit number, which E1 guards
 OUTER = ~INNER
@@ -47,6 +48,7 @@ ILLEGAL, BAD_ROW, BAD_WORD, BAD_SYLLABLE, PROTECTED = range(5, 10)
 FIXED_AS_REAL, REAL_AS_FIXED, UNLIKE_COMPARED = range(10, 13)  # found by the museum's watch, not by the machine
 
 _Lanes = ctypes.c_int64 * PES
+_WORKING_LANES = ("operand", "left", "right", "result", "sign", "exponent", "fraction")
 _SCALARS = (
     "watched",  # the option guards
     "icr",
@@ -95,10 +97,10 @@ class Quadrant(Core):
         *((name, _Lanes) for name in ("rga", "rgb", "rgr", "rgs", "rgx")),
         ("enable", _Lanes),  # the bits of a word that each PE may change
         ("busy", _Lanes),  # clocks of work, counted once for each enabled half
-        *((name, _Lanes) for name in ("operand", "left", "right", "result")),
+        *((name, _Lanes) for name in _WORKING_LANES),
         ("words", ctypes.c_int64 * WORDS),
     )
-    scratch = ("watched", "operand", "left", "right", "result")
+    scratch = ("watched", *_WORKING_LANES)
 
 
 @hot

@@ -13,6 +13,7 @@ from machines.illiac4.hardware.quadrant import (
     BIT_E1,
     INNER,
     OUTER,
+    OWN_BITS,
     PES,
     ROWS,
     Quadrant,
@@ -34,8 +35,8 @@ def follow_mode(q: Quadrant) -> None:
     for pe in range(PES):
         was = q.enable[pe]
         q.busy[pe] += (clocks if was & OUTER else 0) + (clocks if was & INNER else 0)
-        in_outer, in_inner = bit_of(outer, pe), bit_of(inner, pe)
-        q.enable[pe] = (-in_outer & OUTER) | (-in_inner & INNER)
+        in_outer, in_inner = (outer & OWN_BITS[pe]) != 0, (inner & OWN_BITS[pe]) != 0
+        q.enable[pe] = (OUTER if in_outer else 0) | (INNER if in_inner else 0)
         halves += in_outer + in_inner
     q.enable_e, q.enable_e1 = outer, inner
     q.enabled_halves = halves

@@ -3,7 +3,7 @@
 `core` is what an author writes with, `loop` chooses how a core runs, and `compiler` makes its machine code.
 """
 
-from museum.model.fastcore.core import Core, cold, fitted, hot, load64, probe, rarely
+from museum.model.fastcore.core import Core, bits_of_float, cold, fitted, float_of_bits, hot, load64, probe, rarely
 from museum.model.fastcore.loop import LOOPS, FastLoop, engine, loops_of, setup_seconds
 from museum.model.fastcore.tables import ConstantTable
 
@@ -12,9 +12,11 @@ __all__ = [
     "ConstantTable",
     "Core",
     "FastLoop",
+    "bits_of_float",
     "cold",
     "engine",
     "fitted",
+    "float_of_bits",
     "hot",
     "load64",
     "loops_of",

@@ -1,6 +1,7 @@
 """The structure that every processor's state begins with, and the test for breakpoints inside its loop."""
 
 import ctypes
+import struct
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
@@ -14,6 +15,7 @@ ROW_HEADING = 2  # a row of the log is a step, a place, and the logged cells
 TRACKED_ADDRESSES = 2**18
 INLINED: dict[Callable[..., Any], bool] = {}  # every function that may be compiled, and whether it is inlined
 CASES: dict[Callable[..., Any], int] = {}
+_WHOLE, _FLOAT = struct.Struct("<q"), struct.Struct("<d")
 
 
 def hot(function: F) -> F:
@@ -123,6 +125,18 @@ def log_change(core: Core, cells: Any) -> bool:
 def load64(cells: Any, index: int) -> int:
     """Eight cells of a byte array as one little-endian signed number, in a single access. `index` is not checked."""
     return int.from_bytes(bytes(cells[index : index + 8]), "little", signed=True)
+
+
+@hot
+def bits_of_float(number: float) -> int:
+    """The sign, exponent and fraction of an IEEE double, as one signed number."""
+    return int(_WHOLE.unpack(_FLOAT.pack(number))[0])
+
+
+@hot
+def float_of_bits(bits: int) -> float:
+    """The reverse of `bits_of_float`. Like a store, it takes the last 64 bits."""
+    return float(_FLOAT.unpack(_WHOLE.pack(ctypes.c_int64(bits).value))[0])
 
 
 @hot

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from museum.model.fastcore.compiler.code import Routine
 from museum.model.fastcore.compiler.values import REAL, WHOLE, Array, Tuple, Unsupported, Value, real, whole
-from museum.model.fastcore.core import load64, rarely
+from museum.model.fastcore.core import bits_of_float, float_of_bits, load64, rarely
 
 _ON_WHOLES = {
     ast.Add: "add",
@@ -131,11 +131,21 @@ def _load64(code: Routine, cells: Value, index: Value) -> Value:
     return code.value(WHOLE, f"load i64, ptr {address}, align 1")
 
 
+def _bits_of_float(code: Routine, number: Value) -> Value:
+    return code.value(WHOLE, f"bitcast {code.as_real(number)} to i64")
+
+
+def _float_of_bits(code: Routine, bits: Value) -> Value:
+    return code.value(REAL, f"bitcast {code.expect(bits, WHOLE)} to double")
+
+
 BUILT_INS: dict[object, Callable[..., Value]] = {
     abs: _abs,
+    bits_of_float: _bits_of_float,
     bool: _bool,
     divmod: _divmod,
     float: Routine.as_real,
+    float_of_bits: _float_of_bits,
     int: _int,
     int.bit_length: _bit_length,
     len: length,

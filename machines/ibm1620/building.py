@@ -9,15 +9,16 @@ from machines.ibm1620.hardware import operations as ops
 from machines.ibm1620.hardware.codes import as_punched
 from machines.ibm1620.hardware.cpu import MULTIPLY_TABLE
 from machines.ibm1620.languages.fortran import compiler_deck, decks, listing, values
-from machines.ibm1620.languages.fortran.compiler import Program, compile_program
+from machines.ibm1620.languages.fortran.compiler import compile_program
+from machines.ibm1620.languages.fortran.program import PROGRAM_SECTION, Program
 from machines.ibm1620.languages.fortran.sections import sections_of
+from machines.ibm1620.languages.fortran.source_deck import punched
 from machines.ibm1620.languages.sps import deck
 from machines.ibm1620.languages.sps.assembler import ORIGIN, assemble
-from machines.ibm1620.system import compiling, monitor
+from machines.ibm1620.system import monitor
 from museum.model import Build, File, Job, MuseumError, SourceError, Symbol, operator
 
 FORTRAN_SUFFIXES = (".f", ".for")
-PROGRAM_SECTION = "program"  # of symbols and lines that hold only once the object deck has been loaded
 _MOST_CARDS_TO_TRY = 1000  # a longer source that is known to be wrong is not worth the wait for the compiler deck
 _BEGINS_WITH_AN_OPERATION = re.compile(r"[]0-9J-R]{2}")
 
@@ -143,7 +144,7 @@ def _fortran_on_the_machine(job: Job, source: File, data: tuple[operator.Mount, 
     if job.product_name:
         raise MuseumError("The compiler deck has to run to punch an object deck. Run it, and keep object.txt.")
     compiler, subroutines = compiler_deck.compiler_deck(), decks.subroutine_sections()
-    source_deck = compiling.source_deck(source)
+    source_deck = punched(source)
     source_cards = read_deck(source_deck)
     subroutine_deck = write_deck("subroutines.txt", deck.cards_of(subroutines))
     together = job.options["subroutines"] == "included"

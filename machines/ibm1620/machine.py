@@ -5,7 +5,6 @@ import functools
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from machines.ibm1620 import building, inspection
 from machines.ibm1620.formats.cards import read_deck, write_deck
 from machines.ibm1620.formats.carriage_tapes import read_carriage_tape
 from machines.ibm1620.formats.core_image import read_core_image
@@ -17,9 +16,10 @@ from machines.ibm1620.hardware.cpu import INSTRUCTION_DIGITS, MODULE_DIGITS
 from machines.ibm1620.hardware.devices import FileFormats
 from machines.ibm1620.hardware.disassembler import disassemble
 from machines.ibm1620.languages.fortran import compiler_deck, library, values
-from machines.ibm1620.languages.fortran.compiler import PAUSE_HALT, STOP_HALT
 from machines.ibm1620.languages.fortran.decks import FIRST_CODE_CARD
 from machines.ibm1620.languages.fortran.guards import Guards
+from machines.ibm1620.languages.fortran.program import PROGRAM_SECTION
+from machines.ibm1620.languages.fortran.tables import PAUSE_HALT, STOP_HALT
 from machines.ibm1620.system import compiling, monitor
 from machines.ibm1620.views import add_table, cards, deck_and_core, symbols
 from museum.model import (
@@ -39,7 +39,7 @@ from museum.model import (
 FILE_FORMATS = FileFormats(read_deck, write_deck, read_tape, write_tape, read_pack, write_pack, read_carriage_tape)
 
 # How much of what is in core is known: the compiler deck, our FORTRAN's routines, or these and the built program.
-NOTHING, COMPILER, ROUTINES, PROGRAM = "", compiler_deck.SECTION, "routines", building.PROGRAM_SECTION
+NOTHING, COMPILER, ROUTINES, PROGRAM = "", compiler_deck.SECTION, "routines", PROGRAM_SECTION
 
 
 class Ibm1620(Computer):
@@ -64,10 +64,14 @@ class Ibm1620(Computer):
 
     @classmethod
     def build(cls, job: Job) -> Build:
+        from machines.ibm1620 import building
+
         return building.build(job)
 
     @classmethod
     def inspect(cls, file: File) -> Inspection | None:
+        from machines.ibm1620 import inspection
+
         return inspection.inspect(file)
 
     @classmethod

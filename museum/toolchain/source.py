@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from museum.model import Diagnostic, File, SourceError
 from museum.model.files import SAVE_AS_UTF8, UNDECODABLE
 
+LAST_COLUMN = 72  # of a card's text; the rest is for its sequence number
 MOST_DIAGNOSTICS = 50
 MOST_SOURCE_LINES = 100_000
 MOST_SOURCE_CHARACTERS = 4_000_000

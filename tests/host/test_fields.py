@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from museum.toolchain.fortran.fields import Field, closed_up, misreading
+from museum.toolchain.fields import Field, closed_up, misreading
 
 
 def laid_out(items):

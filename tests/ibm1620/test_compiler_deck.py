@@ -7,7 +7,7 @@ from machines.ibm1620.formats.cards import read_deck, write_deck
 from machines.ibm1620.inspection import inspect
 from machines.ibm1620.languages.fortran import decks
 from machines.ibm1620.languages.fortran.compiler import compile_program
-from machines.ibm1620.languages.fortran.parser import COMPILE_ERRORS
+from machines.ibm1620.languages.fortran.errors import COMPILE_ERRORS
 from machines.ibm1620.languages.fortran.sections import number_of
 from machines.ibm1620.languages.sps import deck
 from museum.model import File, SourceError

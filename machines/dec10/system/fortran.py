@@ -150,7 +150,7 @@ class FortranServices(Part):
 
     def _judge_fields(self) -> None:
         """The text is a table of fields, and the number says how many of them have been read."""
-        from museum.toolchain.fortran.fields import Field, misreading
+        from museum.toolchain.fields import Field, misreading
 
         if not self.system.options["guards"]:
             return

@@ -1,15 +1,11 @@
-"""Working the FORTRAN compiler deck: its source cards, its questions, and what its complaints mean."""
+"""Working the FORTRAN compiler deck: its questions, and what its complaints mean."""
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
-from machines.ibm1620.formats.cards import write_deck
-from machines.ibm1620.hardware.codes import HOLES
-from machines.ibm1620.languages.fortran.parser import COMPILE_ERRORS, is_comment
-from museum.model import File, Stop, guards, operator, stops
-from museum.toolchain import capitals, source_lines
-from museum.toolchain.fortran import card_image
+from machines.ibm1620.languages.fortran.errors import COMPILE_ERRORS
+from museum.model import Stop, guards, operator, stops
 
 # What the compiler types before each halt.
 READY = "ENTER SOURCE PROGRAM, PUSH START"
@@ -21,20 +17,6 @@ DIALOGUE = (READY, ASKS_ABOUT_THE_TABLE, ASKS_ABOUT_SUBROUTINES, COMPLETE)
 _COMPLAINT = re.compile(r"^(?:ERROR NO\. (\d+)|OVERLAP)$", re.MULTILINE)
 _TABLE_FULL = 4
 _START = operator.Press("start")
-
-
-def source_deck(source: File) -> File:
-    """Columns 1 to 72, as far as END. In a comment, what a keypunch does not have is left blank."""
-    cards = []
-    for line in map(card_image, source_lines(source)):
-        text = capitals(line.text)
-        for column, character in enumerate(text, 1):
-            if character not in HOLES and not is_comment(line):
-                raise line.error(f"The character {character!r} cannot be punched on a card.", column)
-        cards.append("".join(character if character in HOLES else " " for character in text))
-    while cards and not cards[-1].strip():
-        cards.pop()
-    return write_deck(source.name, cards)
 
 
 def errands(typed: str, job: Mapping[str, Any], switch1_at_first: int) -> tuple[operator.Action, ...]:

@@ -26,6 +26,7 @@ LONGEST_LOOP = 256  # RT-11 goes through an EMT, and 113 instructions, each time
 MOST_VISITS = 6  # to the same instruction in one turn, as when that is in a subroutine
 CLOCKED_PATIENCE = 10 * TICKS_PER_SECOND  # how long only the line clock must have acted before a program is waiting
 _TURNING = (1 << state.RF_ANGLE) | (1 << state.RK_DRIVE)
+_IN_WAIT = stops.idle("The processor is in WAIT, and no device is at work.")
 _BACKGROUND = ("mains.tick", "teletype.offer")
 
 
@@ -73,9 +74,9 @@ class Idling(Part):
         """Look at the program if that is due, and skip what can be. Gives a stop if only the operator can help."""
         cpu = self.cpu
         if cpu.waiting and granted_line(cpu) < 0:
-            return self._need(0, waiting=True) or stops.idle("The processor is in WAIT, and no device is at work.")
+            return self._need(0, waiting=True) or _IN_WAIT
         if cpu.now >= self.next_look:
-            loop = self._find_loop(counting=self._devices_have_settled())
+            loop = None if cpu.waiting else self._find_loop(counting=self._devices_have_settled())
             if loop and (stop := self._need(loop.polled)):
                 return stop
             self.loop, self.loop_ends = loop, cpu.deadline

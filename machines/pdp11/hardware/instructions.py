@@ -5,7 +5,6 @@ are from chapter 4 of DEC's PDP-11 Handbook. The other base times are unconfirme
 """
 
 import enum
-import functools
 from dataclasses import dataclass
 
 from machines.pdp11.hardware.cpu import CODE_BITS, LOW_BYTE, PC, C, N, V, Z, signed_byte
@@ -254,7 +253,6 @@ def table_index(ir: int) -> int:
     return (ir >> 3) & 0x1FFF
 
 
-@functools.cache
 def decoding_tables() -> tuple[bytes, bytes]:
     """The operation and the time of every instruction, by its `table_index`."""
     operations, times = bytearray([OTHER]) * 0x2000, bytearray([OTHER_TIME]) * 0x2000

@@ -1,5 +1,8 @@
 """The KA11's loop: dispatch, jumps, traps and interrupts."""
 
+import functools
+from pathlib import Path
+
 from machines.pdp11.hardware import cpu as state
 from machines.pdp11.hardware import instructions as op
 from machines.pdp11.hardware import watch
@@ -8,6 +11,7 @@ from machines.pdp11.hardware.cpu import CODE_BITS, LOW_BYTE, MODE_BITS, NEW_STAT
 from machines.pdp11.hardware.quick import run_quickly, tables
 from machines.pdp11.hardware.unibus import FAILED, attend, read_word, trap, write_word
 from museum.model import FastLoop, cold, hot, probe
+from museum.toolchain import cached_library
 
 NO_LINE = -1
 _MOST_STEPS = 1 << 40  # in one stretch, so that their time cannot overflow
@@ -273,10 +277,19 @@ def run(cpu: Cpu) -> int:
 LOOP = FastLoop(run, Cpu)
 
 
+def _make_tables() -> dict[str, bytes]:
+    operations, times = op.decoding_tables()
+    return {"operations": operations, "times": times, **tables()}
+
+
+@functools.cache
+def _tables() -> dict[str, bytes]:
+    return cached_library("pdp11-decoding", Path(__file__).parent, _make_tables, "Making the decoding tables")
+
+
 def new_cpu(size: int) -> Cpu:
     cpu = Cpu(size=size)
-    operations, times = op.decoding_tables()
-    for field, table in {"operations": operations, "times": times, **tables()}.items():
+    for field, table in _tables().items():
         memoryview(getattr(cpu, field)).cast("B")[:] = table
     cpu.branch_masks[:] = op.BRANCH_MASKS
     return cpu

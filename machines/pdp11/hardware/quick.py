@@ -8,7 +8,6 @@ The condition codes are kept unpacked: `result` has N in bit 15 or 16 and Z in i
 has V in bit 15. `core` is the number of words of core.
 """
 
-import functools
 import itertools
 
 from machines.pdp11.hardware import instructions as op
@@ -358,7 +357,6 @@ def _cases() -> bytes:
     return bytes(cases)
 
 
-@functools.cache
 def tables() -> dict[str, bytes]:
     """The fields of `Cpu` that this module decodes with."""
     offsets, increments = [], []  # from a pointer's register to its address, and to the register's next value

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from machines.pdp11.hardware.computer import Computer
 from museum.model import Symbol
-from museum.toolchain.fortran.fields import Field, Misreading, closed_up, misreading
+from museum.toolchain.fields import Field, Misreading, closed_up, misreading
 
 LONGEST_RECORD = 133
 MOST_ITEMS_AHEAD = 300

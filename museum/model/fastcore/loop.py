@@ -25,7 +25,7 @@ from museum.storage import cache
 
 C = TypeVar("C", bound=Core)
 
-PYTHON_SECONDS_WARM = 0.02  # about what loading cached code costs
+PYTHON_SECONDS_WARM = 0.005  # loading cached code costs several times that, but few runs end in between
 PYTHON_SECONDS_COLD = 0.2
 PYTHON_SECONDS_PATIENT = 40.0
 _PYTHON_SLICE = 500

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from museum.model import guards
-from museum.toolchain.fortran.text import LAST_COLUMN, whole_card
-from museum.toolchain.source import Diagnostics, SourceLine
+from museum.toolchain.fortran.text import whole_card
+from museum.toolchain.source import LAST_COLUMN, Diagnostics, SourceLine
 
 MOST_CONTINUATIONS = 99
 SEQUENCE_COLUMNS = 8

@@ -8,9 +8,7 @@ from collections.abc import Iterable
 from museum.model import SourceError
 from museum.toolchain.cursors import Pattern, TextCursor
 from museum.toolchain.numbers import MOST_DIGITS
-from museum.toolchain.source import Place, SourceLine, capitals
-
-LAST_COLUMN = 72
+from museum.toolchain.source import LAST_COLUMN, Place, SourceLine, capitals
 
 
 def whole_card(text: str) -> str:

@@ -11,7 +11,7 @@ from museum.toolchain.fortran.fortran_iv import FortranIV
 from museum.toolchain.fortran.scope import Scope
 from museum.toolchain.fortran.syntax import COMPLEX, DOUBLE, INTEGER, LOGICAL, REAL, Expression, FormatItem, Statement
 from museum.toolchain.fortran.target import Target
-from museum.toolchain.fortran.text import LAST_COLUMN
+from museum.toolchain.source import LAST_COLUMN
 
 CHARACTERS_PER_WORD = 5
 WORDS = {INTEGER: 1, LOGICAL: 1, REAL: 1, DOUBLE: 2, COMPLEX: 2}

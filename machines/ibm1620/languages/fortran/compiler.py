@@ -1,48 +1,29 @@
 """Compiles 1620 FORTRAN as IBM's compiler did, a statement at a time: branches go through the symbol table."""
 
 import itertools
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from machines.ibm1620.hardware import codes
 from machines.ibm1620.hardware import operations as ops
 from machines.ibm1620.hardware.cpu import MODULE_DIGITS
 from machines.ibm1620.languages.fortran import format_items, library, parser
 from machines.ibm1620.languages.fortran.code import Code, Operand
+from machines.ibm1620.languages.fortran.errors import FLOATING_INDEX
 from machines.ibm1620.languages.fortran.expressions import ExpressionCompiler, is_fixed, is_simple
 from machines.ibm1620.languages.fortran.parser import SenseSwitchIf, Transfer
+from machines.ibm1620.languages.fortran.program import Piece, Program
 from machines.ibm1620.languages.fortran.symbol_table import SymbolTable
-from machines.ibm1620.languages.fortran.tables import LARGEST_FIXED, Concern, Watch, is_fixed_name
+from machines.ibm1620.languages.fortran.tables import (
+    LARGEST_FIXED,
+    PAUSE_HALT,
+    Concern,
+    is_fixed_name,
+)
 from machines.ibm1620.languages.sps.passes import LARGEST_CORE
 from museum.model import File, SourceError
 from museum.toolchain import Diagnostics, SourceLine
 from museum.toolchain.fortran import check_flow, syntax
 
-# A halt's own P and Q spell why it halted, for the operator at the console.
-PAUSE_HALT = [4, 8, *codes.pairs("PAUSE")]
-STOP_HALT = [4, 8, *codes.pairs("STOP ")]
 _READING = 100  # added to a device's number
-
-
-@dataclass(frozen=True)
-class Piece:
-    """The code of one statement."""
-
-    line: SourceLine
-    address: int
-    digits: list[int]
-    executable: bool
-
-
-@dataclass
-class Program:
-    pieces: list[Piece]
-    table: SymbolTable
-    functions: list[tuple[str, int]]  # the library modules that it needs, and where each goes
-    code_end: int
-    functions_end: int
-    watches: tuple[Watch, ...]
-    warnings: list[str]
 
 
 class _Loop(NamedTuple):
@@ -180,7 +161,7 @@ class _Compiler:
         if not is_variable and not isinstance(expression, syntax.Number):
             raise expression.place.error(message)
         if not is_fixed(expression):
-            raise expression.place.error(message, parser.FLOATING_INDEX)
+            raise expression.place.error(message, FLOATING_INDEX)
         return self.expressions.operand(expression)
 
     # Statements

@@ -7,8 +7,8 @@ from machines.ibm1620.hardware import operations as ops
 from machines.ibm1620.hardware.codes import as_punched
 from machines.ibm1620.hardware.cpu import ADD_TABLE, ADDRESS_DIGITS, MODULE_DIGITS, RECORD_MARK
 from machines.ibm1620.languages.fortran import library
-from machines.ibm1620.languages.fortran.compiler import Program
 from machines.ibm1620.languages.fortran.library import CODE_ORIGIN, FUNCTION_NAMES, FUNCTIONS, Function, Module
+from machines.ibm1620.languages.fortran.program import Program
 from machines.ibm1620.languages.fortran.tables import ENTRY_DIGITS
 from machines.ibm1620.languages.sps import deck
 from machines.ibm1620.languages.sps.deck import Section

@@ -6,8 +6,8 @@ from machines.ibm1620.hardware import operations as ops
 from machines.ibm1620.hardware.cpu import PRODUCT_UNITS
 from machines.ibm1620.languages.fortran import symbol_table
 from machines.ibm1620.languages.fortran.code import Code, Operand
+from machines.ibm1620.languages.fortran.errors import BAD_SUBSCRIPTS, FLOATING_INDEX, MIXED_MODE
 from machines.ibm1620.languages.fortran.library import CODE_ORIGIN, FUNCTION_NAMES
-from machines.ibm1620.languages.fortran.parser import BAD_SUBSCRIPTS, FLOATING_INDEX, MIXED_MODE
 from machines.ibm1620.languages.fortran.symbol_table import Entry, SymbolTable
 from machines.ibm1620.languages.fortran.tables import ENTRY_DIGITS, LARGEST_FIXED, Concern, is_fixed_name
 from machines.ibm1620.languages.sps.digits import LARGEST_ADDRESS

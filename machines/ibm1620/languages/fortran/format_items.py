@@ -1,27 +1,20 @@
-"""Turns a FORMAT statement into the list of items that the run-time routines walk, and reads such a list back.
-
-An item is its routine's address (5) and its width (2). Text follows for H. For a number there follow the decimals (2),
-and the digits to show (2), which are -1 for I and 0 for F.
-"""
-
-from collections.abc import Callable
+"""Turns a FORMAT statement into the list of items that the run-time routines walk. See `item_lists`."""
 
 from machines.ibm1620.hardware import codes
 from machines.ibm1620.hardware import operations as ops
 from machines.ibm1620.hardware.cpu import ADDRESS_DIGITS, FLAG
+from machines.ibm1620.languages.fortran.errors import BAD_FORMAT_ITEM, RECORD_TOO_WIDE
+from machines.ibm1620.languages.fortran.item_lists import SHOWN_FOR_F, SHOWN_FOR_I, WIDEST_RECORD
 from machines.ibm1620.languages.fortran.library import Module
-from machines.ibm1620.languages.fortran.parser import BAD_FORMAT_ITEM, RECORD_TOO_WIDE, Transfer
+from machines.ibm1620.languages.fortran.parser import Transfer
 from machines.ibm1620.languages.fortran.tables import MANTISSA_DIGITS
 from machines.ibm1620.languages.sps.digits import digits_of
 from museum.model.media import CARD_COLUMNS
-from museum.toolchain.fortran.fields import Field
 from museum.toolchain.fortran.syntax import Format, FormatItem
 
-WIDEST_RECORD = 87
 WIDEST_TEXT = 49
 _E_OVERHEAD = 6  # sign, point, E, and a signed exponent
 _ROUTINES = {"H": "TEXT", "X": "SCAN", "/": "SLASH", "I": "NUMBER", "F": "NUMBER", "E": "NUMBER"}
-_SHOWN_FOR_I, _SHOWN_FOR_F = -1, 0
 
 
 def encode(statement: Format, runtime: Module) -> list[int]:
@@ -42,29 +35,7 @@ def encode(statement: Format, runtime: Module) -> list[int]:
 def _digits_shown(item: FormatItem) -> int:
     if item.kind == "E":
         return max(1, min(MANTISSA_DIGITS, item.width - _E_OVERHEAD))
-    return _SHOWN_FOR_I if item.kind == "I" else _SHOWN_FOR_F
-
-
-def decode(value_at: Callable[[int, int], int], before: int, runtime: Module) -> dict[int, tuple[Field, list[Field]]]:
-    """Each item and its record, by the address of its last digit. `value_at` takes a field's address and length."""
-    kinds = {runtime["TEXT"]: "H", runtime["SCAN"]: "X", runtime["SLASH"]: "/", runtime["NUMBER"]: "E"}
-    found, last = {}, before
-    record: list[Field] = []
-    while kind := kinds.get(value_at(last + ADDRESS_DIGITS, ADDRESS_DIGITS)):
-        last += ADDRESS_DIGITS + 2
-        width, decimals = value_at(last, 2), 0
-        if kind == "/":
-            record = []
-            continue
-        if kind == "H":
-            last += 2 * width
-        elif kind == "E":
-            last += 4
-            decimals = value_at(last - 2, 2)
-            kind = {_SHOWN_FOR_I: "I", _SHOWN_FOR_F: "F"}.get(value_at(last, 2), "E")
-        record.append(Field(kind, record[-1].last_column + 1 if record else 1, width, decimals))
-        found[last] = record[-1], record
-    return found
+    return SHOWN_FOR_I if item.kind == "I" else SHOWN_FOR_F
 
 
 def check_use(statement: Transfer, layout: Format) -> None:

@@ -14,8 +14,8 @@ from machines.ibm1620.hardware import operations as ops
 from machines.ibm1620.hardware.computer import Computer
 from machines.ibm1620.hardware.cpu import PRODUCT_UNITS, digit_of, fetch
 from machines.ibm1620.hardware.watching import Test, field_address, field_value
-from machines.ibm1620.languages.fortran import format_items, library
-from machines.ibm1620.languages.fortran.format_items import WIDEST_RECORD
+from machines.ibm1620.languages.fortran import item_lists, library
+from machines.ibm1620.languages.fortran.item_lists import WIDEST_RECORD
 from machines.ibm1620.languages.fortran.tables import (
     EXPONENT_DIGITS,
     FIXED_DIGITS,
@@ -25,7 +25,7 @@ from machines.ibm1620.languages.fortran.tables import (
     Watch,
 )
 from museum.model import Stop, guards
-from museum.toolchain.fortran.fields import Field, misreading
+from museum.toolchain.fields import Field, misreading
 
 Finding = tuple[str, str]  # what has happened, and what the real machine would have done
 
@@ -99,7 +99,7 @@ class Guards:
         self.computer, self.cpu, self.variables = computer, computer.core, variables
         self.runtime = library.modules()["runtime"]
         self.watches = [*_library_watches(self.runtime), *watches]
-        self._format_at = functools.cache(lambda before: format_items.decode(self._value, before, self.runtime))
+        self._format_at = functools.cache(lambda before: item_lists.decode(self._value, before, self.runtime))
         watching.post(self.cpu, [_test(watch, self.runtime) for watch in self.watches])
 
     def judge(self, deck_length: int) -> Stop | None:

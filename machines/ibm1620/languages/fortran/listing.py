@@ -5,7 +5,7 @@ from machines.ibm1620.hardware.cpu import INSTRUCTION_DIGITS
 from machines.ibm1620.hardware.disassembler import disassemble
 from machines.ibm1620.languages.fortran import decks, library
 from machines.ibm1620.languages.fortran.code import BRANCH_DIGITS
-from machines.ibm1620.languages.fortran.compiler import Piece, Program
+from machines.ibm1620.languages.fortran.program import Piece, Program
 from machines.ibm1620.languages.fortran.tables import ENTRY_DIGITS, FIXED_DIGITS
 from machines.ibm1620.languages.sps.assembler import ORIGIN
 from museum.model import Symbol

@@ -4,6 +4,7 @@ import enum
 import math
 from dataclasses import dataclass
 
+from machines.ibm1620.hardware import codes
 from museum.model import record
 
 ENTRY_DIGITS = 10
@@ -11,6 +12,10 @@ FIXED_DIGITS = 4
 MANTISSA_DIGITS = 8
 EXPONENT_DIGITS = 2
 LARGEST_FIXED = 9999
+
+# A halt's own P and Q spell why it halted, for the operator at the console.
+PAUSE_HALT = [4, 8, *codes.pairs("PAUSE")]
+STOP_HALT = [4, 8, *codes.pairs("STOP ")]
 
 
 def is_fixed_name(name: str) -> bool:

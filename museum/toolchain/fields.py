@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from museum.toolchain.fortran.text import LAST_COLUMN
+from museum.toolchain.source import LAST_COLUMN
 
 _MANTISSA = r"(?:\d+\.?\d*|\.\d+)"
 # As a person writes one number.

@@ -44,17 +44,10 @@ def real() -> Iterator[str]:
         yield _row(workload, f"{programs:,}", f"{seconds:.2g}")
 
 
-def start() -> Iterator[str]:
-    yield _heading("Command", "The first time, s", "Later, s", "Later, MB")
-    for command in startup.COMMANDS:
-        first, later, megabytes = startup.measure(command)
-        yield _row(f"`museum {command}`", f"{first:.1f}", f"{later:.2f}", f"{megabytes:.0f}")
-
-
 SECTIONS = {
     "simh": simh,
     "real": real,
-    "start": start,
+    "start": startup.figures,
     "ibm1620": ibm1620.figures,
     "pdp11": pdp11.figures,
     "illiac4": illiac4.figures,

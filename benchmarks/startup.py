@@ -1,12 +1,21 @@
-"""How long the commands take to answer, and how much memory they use, with the caches empty and full."""
+"""How long the commands take to answer, with the cache empty and full, here and in the last release.
+
+Each of the two is installed afresh with pip, as a visitor would install it.
+"""
 
 import os
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
+import venv
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
 
+RELEASE = "85137d2"  # 0.1.0
+ROOT = Path(__file__).parents[1]
+COLD_ROUNDS, WARM_ROUNDS = 3, 15
 COMMANDS = (
     "list",
     "run ibm1620-table",
@@ -17,19 +26,53 @@ COMMANDS = (
 )
 
 
-def _once(command: str, cache: str) -> tuple[float, float]:
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def _install(source: Path, folder: Path) -> Path:
+    """Gives the `museum` command."""
+    venv.create(folder, with_pip=True)
+    subprocess.run([folder / "bin/pip", "install", "--quiet", "--disable-pip-version-check", source], check=True)
+    return folder / "bin/museum"
+
+
+def _check_out_release(folder: Path) -> Path:
+    subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, folder], check=True)
+    subprocess.run(["git", "checkout", "--quiet", RELEASE], cwd=folder, check=True)
+    return folder
+
+
+def _once(museum: Path, command: str, cache: Path) -> Cost:
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "MUSEUM"))}
+    environment["MUSEUM_CACHE"] = str(cache)
     quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     began = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "museum", *command.split()], env=os.environ | {"MUSEUM_CACHE": cache}, **quiet
-    )
+    process = subprocess.Popen([museum, *command.split()], env=environment, **quiet)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, command
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    return Cost(time.perf_counter() - began, usage.ru_maxrss / 1024)
 
 
-def measure(command: str) -> tuple[float, float, float]:
-    """Seconds the very first time; then the median seconds and megabytes of five more."""
-    with tempfile.TemporaryDirectory() as cache:
-        first, *later = (_once(command, cache) for _ in range(6))
-    return first[0], *(statistics.median(column) for column in zip(*later, strict=True))
+def _side_by_side(museums: list[Path], command: str, caches: list[Path]) -> list[Cost]:
+    """The median for each museum, of a round with each cache. They take turns, so both meet the same host."""
+    rounds = [[_once(museum, command, cache) for museum in museums] for cache in caches]
+    return [Cost(*map(statistics.median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
+
+
+def _compared(now: Cost, then: Cost) -> str:
+    return f"{now.seconds:.2f} | {then.seconds:.2f} | {now.seconds / then.seconds:.2f}"
+
+
+def figures() -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        museums = [_install(ROOT, folder / "now"), _install(_check_out_release(folder / "source"), folder / "then")]
+        yield "| Command | The first time, s | In 0.1.0 | Ratio | Later, s | In 0.1.0 | Ratio | Later, MB |"
+        yield "|---" * 8 + "|"
+        for command in COMMANDS:
+            caches = [folder / f"{command} {number}" for number in range(COLD_ROUNDS)]
+            first = _side_by_side(museums, command, caches)
+            later = _side_by_side(museums, command, caches[:1] * WARM_ROUNDS)
+            yield f"| `museum {command}` | {_compared(*first)} | {_compared(*later)} | {later[0].megabytes:.0f} |"

@@ -97,9 +97,9 @@ class BlockStore:
     def read(self, offset: int, count: int) -> bytes:
         size = self.block_bytes
         first, skip = divmod(offset, size)
-        blank = bytes(size)
         numbers = range(first, -(-(offset + count) // size))
-        return b"".join(self.blocks.get(number, blank) for number in numbers)[skip : skip + count]
+        blocks = [self.blocks.get(number) or bytes(size) for number in numbers]
+        return b"".join(blocks)[skip : skip + count]
 
     def write(self, offset: int, data: bytes) -> None:
         size, end = self.block_bytes, offset + len(data)

@@ -9,10 +9,11 @@ from machines.pdp11.hardware.cartridges import DRIVES, RKWC, Cartridge, Cartridg
 from machines.pdp11.hardware.cpu import IO_PAGE, PC, SP, TICKS_PER_SECOND, WORD, Cpu
 from machines.pdp11.hardware.device import ENABLE, GO, Device
 from machines.pdp11.hardware.discs import WC, FixedHeadDisc
-from machines.pdp11.hardware.idling import Idling
-from machines.pdp11.hardware.paper import CardReader, LinePrinter, TapePunch, TapeReader
+from machines.pdp11.hardware.idling import IN_WAIT, Idling
+from machines.pdp11.hardware.paper import LPB, LPS, CardReader, LinePrinter, TapePunch, TapeReader
 from machines.pdp11.hardware.processor import LOOP, granted_line, new_cpu
 from machines.pdp11.hardware.terminals import TKS, DialUpLines, LineClock, Teletype
+from machines.pdp11.hardware.unibus import only_gathers
 from museum.model import (
     Build,
     Key,
@@ -135,15 +136,18 @@ class Computer(Machine):
                 f"A trap at {cpu.r[PC]:06o} could not be taken, because SP ({cpu.r[SP]:06o}) does not point into core. "
                 "A program must set SP before it uses the stack."
             )
+        elif cpu.waiting and not cpu.requests and self.idling.is_a_device_at_work():
+            return IN_WAIT
         return None
 
     def _serve_devices(self) -> None:
         cpu = self.core
         count, cpu.accesses = cpu.accesses, 0
-        for slot in range(count):
-            address = cpu.access_address[slot]
+        for address, value in zip(cpu.access_address[:count], cpu.access_value[:count], strict=True):
+            if address & ~1 == LPB and only_gathers(self.printer[LPS], value):  # some time ago, so it stirs nothing
+                self.printer.serve(address, value)
+                continue
             device = self.owners[address & ~1]
-            value = cpu.access_value[slot]
             # Some programs enable the keyboard afresh at every tick of the clock, and are idle all the same.
             is_routine = address == TKS and (value & (ENABLE | GO)) == (device[TKS] & ENABLE)
             device.serve(address, value)

@@ -34,10 +34,12 @@ LEVELS = (6, 6, 5, 5, 4, 4, 4, 4, 4)
 ABSENT, PLAIN, READ_ONLY, ARITHMETIC, PROCESSOR_STATUS, RF_ANGLE, RK_DRIVE = range(7)
 STATUS, KEYBOARD_STATUS, READER_STATUS, CARD_STATUS = range(7, 11)
 BUFFER = 11  # the device is told of a read too
+RF_STATUS, RF_EXTENSION, PRINTER_BUFFER = range(12, 15)  # these are written so often that the loop has short cuts
 READ = -1  # in place of the value written
-MOST_ACCESSES = 16
+MOST_ACCESSES = 256
 
 RF_WORD_TIME, RF_TRACK_WORDS = 163, 2048
+RF_EXTENSION_SETTABLE = 0o477  # "hold the address", and the high bits of the place
 RK_SECTOR_TIME, RK_SECTORS = 33_333, 12
 
 # Why the loop returns to Python.

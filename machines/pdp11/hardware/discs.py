@@ -99,7 +99,7 @@ class Disc(Device):
 class FixedHeadDisc(Disc):
     def __init__(self, machine: "Computer") -> None:
         registers = dict.fromkeys((WC, CMA, DAR, DBR, MAINTENANCE), state.PLAIN)
-        registers |= {DCS: state.STATUS, DAE: state.STATUS, ADS: state.RF_ANGLE}
+        registers |= {DCS: state.RF_STATUS, DAE: state.RF_EXTENSION, ADS: state.RF_ANGLE}
         doc = "RF11 fixed-head disc: 256K words a platter, 17 ms mean wait, 16 µs a word"
         super().__init__(machine, "rf", doc, registers, MOST_PLATTERS * PLATTER_WORDS)
 
@@ -128,9 +128,7 @@ class FixedHeadDisc(Disc):
         self.cancel("finish")
 
     def serve(self, address: int, value: int) -> None:
-        if address & ~1 == DAE:
-            self[DAE] = merged(self[DAE], value, HOLD_ADDRESS | HIGH_PLACE_BITS)
-        elif value & DISC_CLEAR:
+        if value & DISC_CLEAR:
             self.reset()
         elif address == DCS:
             self._command(value)

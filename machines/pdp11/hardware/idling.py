@@ -6,6 +6,7 @@ can be counted without being made.
 """
 
 import ctypes
+import operator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -26,7 +27,7 @@ LONGEST_LOOP = 256  # RT-11 goes through an EMT, and 113 instructions, each time
 MOST_VISITS = 6  # to the same instruction in one turn, as when that is in a subroutine
 CLOCKED_PATIENCE = 10 * TICKS_PER_SECOND  # how long only the line clock must have acted before a program is waiting
 _TURNING = (1 << state.RF_ANGLE) | (1 << state.RK_DRIVE)
-_IN_WAIT = stops.idle("The processor is in WAIT, and no device is at work.")
+IN_WAIT = stops.idle("The processor is in WAIT, and no device is at work.")
 _BACKGROUND = ("mains.tick", "teletype.offer")
 
 
@@ -39,7 +40,7 @@ class Loop:
 
 
 def _registers(cpu: Cpu) -> tuple[int, ...]:
-    return (*cpu.r, cpu.cc, cpu.mode, cpu.ke_flags, cpu.requests, cpu.hold_off)
+    return (*cpu.r[:], cpu.cc, cpu.mode, cpu.ke_flags, cpu.requests, cpu.hold_off)
 
 
 class Idling(Part):
@@ -74,9 +75,9 @@ class Idling(Part):
         """Look at the program if that is due, and skip what can be. Gives a stop if only the operator can help."""
         cpu = self.cpu
         if cpu.waiting and granted_line(cpu) < 0:
-            return self._need(0, waiting=True) or _IN_WAIT
+            return self._need(0, waiting=True) or IN_WAIT
         if cpu.now >= self.next_look:
-            loop = None if cpu.waiting else self._find_loop(counting=self._devices_have_settled())
+            loop = None if cpu.waiting else self._find_loop(counting=not self.is_a_device_at_work())
             if loop and (stop := self._need(loop.polled)):
                 return stop
             self.loop, self.loop_ends = loop, cpu.deadline
@@ -91,14 +92,16 @@ class Idling(Part):
                 cpu.now += turns * loop.ticks
         return None
 
-    def _devices_have_settled(self) -> bool:
+    def is_a_device_at_work(self) -> bool:
         alarms = self.machine.clock.alarms
-        return not alarms or (self.quiet_time >= CLOCKED_PATIENCE and all(a[1] == "mains.tick" for a in alarms))
+        if self.quiet_time < CLOCKED_PATIENCE:
+            return bool(alarms)
+        return any(method != "mains.tick" for _, method, _ in alarms)
 
     def _need(self, polled: int, waiting: bool = False) -> Stop | None:
         """What an idle program that reads these kinds of register wants from the operator, if anything."""
         machine = self.machine
-        if not self._devices_have_settled():
+        if self.is_a_device_at_work():
             return None
         if was_polled(polled, state.READER_STATUS) and not machine.reader.tape.remaining:
             return stops.waiting("The program is waiting for more paper tape in the reader.", "reader")
@@ -123,10 +126,11 @@ class Idling(Part):
         twin.break_filter[cpu.r[PC] % BREAK_FILTER_SIZE] = 1
         twin.probing, twin.watch_count, twin.polled = 1, 0, 0
         twin.step_limit, twin.deadline = cpu.steps + LONGEST_LOOP, NEVER
+        registers = cpu.r[:]
         for _ in range(MOST_VISITS):
-            if LOOP(twin) != state.PROBED or twin.r[PC] != cpu.r[PC]:
+            if LOOP(twin) != state.PROBED or twin.r[PC] != registers[PC]:
                 return None
-            changed = sum(one != other for one, other in zip(cpu.r, twin.r, strict=True))
+            changed = sum(map(operator.ne, registers, twin.r[:]))
             listening = twin.polled or self.machine.teletype[TKS] & ENABLE
             is_counting = counting and listening and changed <= 1 and changed + self._words_changed() == 1
             if is_counting or not changed:

@@ -175,7 +175,7 @@ class LinePrinter(Device):
 
     def __init__(self, machine: "Computer") -> None:
         doc = "LP11 line printer, 300 lines of 132 columns a minute"
-        super().__init__(machine, "printer", doc, {LPS: state.STATUS, LPB: state.STATUS})
+        super().__init__(machine, "printer", doc, {LPS: state.STATUS, LPB: state.PRINTER_BUFFER})
         self.line = ""
         self.overprinting = False
         self.lines_fed = 0
@@ -189,19 +189,27 @@ class LinePrinter(Device):
             self.set_status(LPS, state.PRINTER, self.with_enable(LPS, word))
             return
         character = chr(word & 0o177)
-        self.set_status(LPS, state.PRINTER, self[LPS] & ~DONE)
         if character in "\r\n\f":
-            text = ("\r" if self.overprinting and self.line else "") + self.line
-            self.machine.print(text + character.strip("\r"), "printer")
-            self.overprinting = character == "\r" and (self.overprinting or bool(self.line))
-            self.lines_fed += character == "\n"
-            self.cancel("ready")
-            self.after(LINE_TIME * 9 // 10 if self.line else LINE_TIME // 10, "ready")
-            self.line = ""
+            self._print_line(character)
             return
         if len(self.line) < PRINTER_COLUMNS and (character.isprintable() or character == "\t"):
             self.line += character
-        self.ready()
+        if self[LPS] != DONE:  # it is busy for a moment, and then may interrupt again
+            self._be_busy()
+            self.ready()
+
+    def _print_line(self, ending: str) -> None:
+        self._be_busy()
+        text = ("\r" if self.overprinting and self.line else "") + self.line
+        self.machine.print(text + ending.strip("\r"), "printer")
+        self.overprinting = ending == "\r" and (self.overprinting or bool(self.line))
+        self.lines_fed += ending == "\n"
+        self.cancel("ready")
+        self.after(LINE_TIME * 9 // 10 if self.line else LINE_TIME // 10, "ready")
+        self.line = ""
+
+    def _be_busy(self) -> None:
+        self.set_status(LPS, state.PRINTER, self[LPS] & ~DONE)
 
     def ready(self) -> None:
         self.set_status(LPS, state.PRINTER, self[LPS] | DONE)

@@ -1,16 +1,19 @@
 """Reading and writing over the Unibus. A failed access gives a negative number and leaves a trap pending.
 
 The devices keep their registers in the top of `Cpu.words`, so a read never has to leave the fast loop. Whatever a
-device must act upon is noted, and Python serves it as soon as the instruction is over.
+device must act upon is noted, and Python serves it as soon as the instruction is over. Leaving the loop costs
+as much as two thousand instructions, so the commonest writes do without it.
 """
 
 from machines.pdp11.hardware import cpu as state
 from machines.pdp11.hardware import ke11
 from machines.pdp11.hardware.cpu import HIGH_BYTE, IO_PAGE, LOW_BYTE, Cpu, word_index
+from machines.pdp11.hardware.device import DONE, ENABLE, change_status, merged
 from machines.pdp11.hardware.instructions import BUS_TIMEOUT, ODD_BYTE_TIME
 from museum.model import cold, hot
 
 FAILED = -1
+SPACE = 0o40
 
 
 @hot
@@ -38,10 +41,24 @@ def _answer(cpu: Cpu, address: int) -> int:
 
 
 @hot
-def _note(cpu: Cpu, address: int, value: int) -> None:
+def _note_for_later(cpu: Cpu, address: int, value: int) -> None:
+    """The device is told when the loop is next left."""
     slot = cpu.accesses & (state.MOST_ACCESSES - 1)
     cpu.access_address[slot], cpu.access_value[slot], cpu.accesses = address, value, slot + 1
+    if slot > state.MOST_ACCESSES // 2:
+        attend(cpu)
+
+
+@hot
+def _note(cpu: Cpu, address: int, value: int) -> None:
+    _note_for_later(cpu, address, value)
     attend(cpu)
+
+
+@hot
+def only_gathers(printer_status: int, character: int) -> bool:
+    """Whether the line printer takes the character into its buffer, and nothing else comes of it."""
+    return printer_status == DONE and (character & 0o177) >= SPACE
 
 
 @cold
@@ -83,6 +100,13 @@ def _write_device(cpu: Cpu, address: int, value: int, byte: bool) -> int:
         attend(cpu)
     elif kind == state.PLAIN:
         cpu.words[index] = word
+    elif kind == state.RF_EXTENSION:
+        cpu.words[index] = merged(cpu.words[index] + 0, word, state.RF_EXTENSION_SETTABLE)
+    elif kind == state.RF_STATUS and (word | ENABLE) == (cpu.words[index] | ENABLE):
+        change_status(cpu, index, state.RF11, word, DONE)
+        attend(cpu)
+    elif kind == state.PRINTER_BUFFER and only_gathers(cpu.words[index - 1] + 0, word):
+        _note_for_later(cpu, address, word)
     elif kind >= state.STATUS:
         _note(cpu, address, word)
     return 0

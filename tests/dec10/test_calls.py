@@ -9,7 +9,7 @@ import pytest
 
 from machines.dec10.formats.exe import write_exe, write_sav
 from machines.dec10.formats.rel import write_rel
-from machines.dec10.formats.words import unpack
+from machines.dec10.formats.words import sixbit, unpack
 from machines.dec10.hardware.cpu import OVERFLOW
 from machines.dec10.languages.link import link
 from machines.dec10.languages.macro import assemble
@@ -309,3 +309,14 @@ def test_ctrl_z_at_a_terminal_ends_a_file(tmp_path):
     os.close(ours)
     os.close(its)
     assert b"two^Z" in seen and b"the end" in seen
+
+
+@pytest.mark.parametrize(("first_word", "filled"), [(0o16, 0o17), (0o200016, 0o17), (0o200005, 6)])
+def test_a_long_lookup_gives_the_allocation_and_the_unit_and_keeps_to_its_count(first_word, filled):
+    """The places, and the flag RB.DSL in the first word, are those of DEC's UUOSYM."""
+    block = f"LONG: EXP {first_word:o},0,SIXBIT /F/,SIXBIT /BIN/\nREPEAT 14,<77>"
+    live, _ = run(
+        binary_file(17, f"LOOKUP 1,LONG\nHALT\nMOVSI 0,LONG\nBLT 0,17\nEXIT\n{block}"), File("f.bin", bytes(645))
+    )
+    whole = [129, 0, 0, 0, 2, 0, 0, 0, 0, sixbit("DSKB0")]
+    assert acs(live)[5:16] == whole[: filled - 5] + [0o77] * (16 - filled)

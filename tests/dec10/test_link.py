@@ -119,3 +119,29 @@ def test_an_exe_file_keeps_both_segments():
     again = read_image(File("t.exe", write_exe(image)))
     assert (again.high_origin, again.start) == (0o640000, 0o640010)
     assert again.low[: len(image.low)] == image.low and again.high[: len(image.high)] == image.high
+
+
+def saved_by_the_monitor(words):
+    """From 114 upward, as SAVE writes it."""
+    run_of_words = [words.get(address, 0) for address in range(0o114, max(words) + 1)]
+    return File("old.sav", pack([(-len(run_of_words) & 0o777777) << 18 | 0o113, *run_of_words, 0o254000_000140]))
+
+
+def test_a_sav_file_has_its_luuo_instruction_and_ddt_address_put_back():
+    """TOPS-10's JOBDAT calls their places JOBS41 and JOBSDD. The LUUO at 140 is to obey the OUTCHR at 122."""
+    file = saved_by_the_monitor(
+        {0o114: 0o1234, 0o122: 0o051040_000142, 0o140: 1 << 27, 0o141: 0o047000_000012, 0o142: 65}
+    )
+    live, report = run(file)
+    assert (report.status, report.output, live.machine.core.words[0o74]) == ("finished", "A", 0o1234)
+
+
+def test_a_sav_file_gets_the_core_that_it_was_saved_with():
+    file = saved_by_the_monitor({0o133: 0o140_007777, 0o140: 0o047000_000012})
+    assert run(file)[0].machine.core.words[0o44] == 0o7777
+
+
+def test_our_sav_files_keep_those_two_words_where_the_monitor_looks():
+    words = unpack(write_sav(linked_image("LOC 41\n111\nLOC 74\n222\nRELOC\n" + GREETING)))
+    low = [0] * 0o20 + words[1:]
+    assert (low[0o122], low[0o114]) == (0o111, 0o222)

@@ -124,3 +124,19 @@ def test_both_links_lay_our_rel_files_out_alike(original):
     ours, decs = (museum.run(machine="dec10", files=files, link=link, dump=["140:3", "400010:5"]) for link in LINKS)
     assert (ours.status, ours.dumps) == (decs.status, decs.dumps)
     assert decs.metrics["segment_swaps"] >= 3
+
+
+@pytest.mark.parametrize(
+    ("command", "left"),
+    [
+        ("C.TXT/R=A.TXT", {"B.TXT", "C.TXT"}),
+        ("DSK:*.NEW/R=*.TXT", {"A.NEW", "B.NEW"}),
+        ("DSK:/D=A.TXT", {"B.TXT"}),
+        ("DSK:/D=*.TXT", set()),
+        ("B.TXT/R=A.TXT", {"A.TXT", "B.TXT"}),
+    ],
+)
+def test_pip_renames_and_deletes(original, command, left):
+    files = original("pip.exe"), source("a\n", "a.txt"), source("b\n", "b.txt")
+    live, _ = run(*files, command="monitor", typed=f"RUN PIP\n{command}\n")
+    assert set(live.machine.job.system.directory("DSK").files) == {"PIP.EXE", *left}

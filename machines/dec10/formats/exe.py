@@ -11,6 +11,7 @@ from museum.model import File
 PAGE_MAP, ENTRY_VECTOR, DIRECTORY_END = 0o1776, 0o1775, 0o1777
 HIGH, SHARABLE, WRITABLE = 1 << 35, 1 << 34, 1 << 33
 JRST = 0o254000
+_KEPT_HIGHER = {jobdat.JB41: jobdat.S41, jobdat.DDT: jobdat.SDD}  # SAVE copies these words, and GET puts them back
 
 
 @dataclass
@@ -51,9 +52,11 @@ def write_exe(image: Image) -> bytes:
 
 def write_sav(image: Image) -> bytes:
     """The low segment only."""
-    words = []
-    for first in range(0o20, len(image.low), PAGE):
-        if any(run := image.low[first : first + PAGE]):
+    low, words = list(image.low), []
+    for home, saved in _KEPT_HIGHER.items():
+        low[saved] = low[home]
+    for first in range(0o20, len(low), PAGE):
+        if any(run := low[first : first + PAGE]):
             words += [((-len(run) & HALF) << 18) | (first - 1), *run]
     return pack([*words, (JRST << 18) | image.start])
 
@@ -126,4 +129,7 @@ def _read_sav(file: File, words: list[int]) -> Image:
     if place >= len(words):
         raise file.error("The SAV file is cut short: it does not end with a jump to its start.")
     low[jobdat.SA] = (low[jobdat.SA] & ~HALF) | (words[place] & HALF or low[jobdat.SA] & HALF)
-    return Image(low + [0] * ((low[jobdat.SA] >> 18) - len(low)), [])
+    for home, saved in _KEPT_HIGHER.items():
+        low[home] = low[home] or low[saved]
+    size = max(low[jobdat.SA] >> 18, (low[jobdat.COR] & HALF) + 1)  # the second is the core that SAVE was asked for
+    return Image(low + [0] * (size - len(low)), [])

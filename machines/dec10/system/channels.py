@@ -5,7 +5,8 @@ Each call takes the channel's number and the effective address, and says whether
     a ring's header   the current buffer; a byte pointer into it; the bytes that are left
     a buffer          the status; its size,,the next buffer (a buffer's address is this word's); its count; the data
     a short block     name; extension,,error or date; protection, time and date; directory, or size
-    a long block      how many words follow; directory; name; extension; protection, time and date; size
+    a long block      how many words follow; directory; name; extension; protection, time and date; size;
+                      three words that are 0 here; the blocks allotted; four more such words; the disc unit
 """
 
 from dataclasses import dataclass
@@ -46,7 +47,8 @@ NOT_FOUND, NO_DIRECTORY, PROTECTED, EXISTS, WRONG_ORDER = 0, 1, 2, 4, 5
 NOT_SAVED, NO_CORE, NO_DEVICE, NO_ROOM = 0o7, 0o10, 0o12, 0o14
 
 _UNUSED_RING = SIGN  # in a header's first word: no buffer has been handed to the program yet
-_COUNT = 0o377777  # in the first word of a long block, and in the left half of a buffer's link
+_COUNT = 0o377777  # in the left half of a buffer's link
+_ARGUMENTS = 0o37777  # in the first word of a long block, below its flags
 _SIZE_SHIFT = 24  # of the size in a byte pointer
 _BYTE_SIZE = 0o77 << _SIZE_SHIFT
 _PROTECTION, _MINUTE_WRITTEN = 0o057, 9 * 60  # of every file
@@ -57,7 +59,11 @@ TODAY = ((1978 - 1964) * 12 + 2) * 31 + 1  # every job runs on 2 March 1978
 TERMINAL_WORDS = 16
 LONGEST_COMMAND_LIST = 1000
 BLOCK_TIME = 250_000  # the monitor's own work for a block; waiting for the disc is not charged to a job
-DEVICES = {"DSKB": "DSK", "ALL": "DSK", **{name: name for name in ("DSK", "SYS", "TTY", "LPT", "CDR", "NUL")}}
+_UNIT = "DSKB0"  # that holds every file. PIP opens it by this name to rename or delete one.
+DEVICES = {
+    **dict.fromkeys(("DSKB", _UNIT, "ALL"), "DSK"),
+    **{name: name for name in ("DSK", "SYS", "TTY", "LPT", "CDR", "NUL")},
+}
 
 
 @record
@@ -194,7 +200,7 @@ class Channels(Part):
     def _name(self, channel: Channel, address: int) -> tuple[str, str, int]:
         """The directory and the name in a short or a long block, and where its extension is."""
         first = self.job.word(address)
-        long = first <= HALF and (first & _COUNT) >= 3
+        long = first <= HALF and (first & _ARGUMENTS) >= 3
         place = address + 2 if long else address
         name, extension = sixbit_text(self.job.word(place)), sixbit_text(self.job.word(place + 1) & LEFT)
         ppn = self.job.word(address + (1 if long else 3))
@@ -210,17 +216,19 @@ class Channels(Part):
         return False
 
     def _describe(self, address: int, extension_at: int, directory: str, words: int) -> None:
-        """Fill in the file's date and size after a LOOKUP."""
+        """Fill in the file's date, size and place after a LOOKUP."""
         job = self.job
         high_date, low_date = divmod(TODAY, 1 << 12)  # the date outgrew its twelve bits in 1975
         job.store(extension_at, (job.word(extension_at) & LEFT) | (high_date << 15) | TODAY)
         dated = (_PROTECTION << 27) | (_MINUTE_WRITTEN << 12) | low_date
+        blocks = -(-words // BLOCK_WORDS)
         if extension_at == address + 1:
-            size = -words if words < HALF_SIGN else -(-words // BLOCK_WORDS)  # minus the words, or else the blocks
+            size = -words if words < HALF_SIGN else blocks  # minus the words, or else the blocks
             job.write(address + 2, [dated, both_halves(size, 0)])
             return
         job.store(address + 1, job.word(address + 1) or (SYSTEM_PPN if directory == "SYS" else USER_PPN))
-        job.write(address + 4, [dated, words][: (job.word(address) & _COUNT) - 3])
+        rest = [dated, words, 0, 0, 0, blocks, 0, 0, 0, 0, sixbit(_UNIT)]
+        job.write(address + 4, rest[: (job.word(address) & _ARGUMENTS) - 3])
 
     def lookup(self, number: int, address: int) -> bool:
         """LOOKUP: find a file to read. It skips on success."""

@@ -16,8 +16,11 @@ from machines.dec10.hardware.cpu import (
     WORD,
     Cpu,
     after,
+    negated_if,
     overflow,
+    sign_of,
     signed,
+    size_of,
 )
 from museum.model import hot
 
@@ -66,8 +69,7 @@ def _multiply(cpu: Cpu, family: int, mode: int, ac: int, address: int, operand: 
     high = upper >> 17
     low = ((upper & (HALF >> 1)) << 18) | (lower & HALF)
     too_large = high == SIGN  # only -2^35 times itself
-    if high < 0 or too_large:
-        low |= SIGN
+    low |= high & SIGN
     if family == ops.IMUL:
         deliver(cpu, mode, ac, address, low)
         return GO_ON if high == 0 or high == -1 else overflow(cpu, 0)
@@ -80,14 +82,12 @@ def _multiply(cpu: Cpu, family: int, mode: int, ac: int, address: int, operand: 
 @hot
 def _divide(cpu: Cpu, family: int, mode: int, ac: int, address: int, operand: int) -> int:
     """IDIV divides AC, and DIV both AC and AC+1. The remainder, in AC+1, has the sign of the dividend."""
-    high, divisor = cpu.words[ac], abs(signed(operand))
-    negative = high >= SIGN
+    high, divisor = cpu.words[ac], size_of(operand)
+    negative = sign_of(high)
     if family == ops.IDIV:
         if divisor == 0 or (high == SIGN and divisor == 1):  # even -2^35 by +1 is refused (Cornwell)
             return overflow(cpu, NO_DIVIDE)
-        dividend = abs(signed(high))
-        quotient = dividend // divisor
-        remainder = dividend - quotient * divisor
+        quotient, remainder = divmod(size_of(high), divisor)
     else:
         low = cpu.words[after(ac)] & MAGNITUDE
         if negative:
@@ -98,9 +98,7 @@ def _divide(cpu: Cpu, family: int, mode: int, ac: int, address: int, operand: in
         lower = ((upper % divisor) << 18) | (low & HALF)
         quotient = ((upper // divisor) << 18) | (lower // divisor)
         remainder = lower % divisor
-    if negative != (operand >= SIGN):
-        quotient = -quotient
-    deliver(cpu, mode, ac, address, quotient & WORD)
+    deliver(cpu, mode, ac, address, negated_if(negative ^ sign_of(operand), quotient))
     if mode != ops.MEMORY_MODE:
-        cpu.words[after(ac)] = (-remainder if negative else remainder) & WORD
+        cpu.words[after(ac)] = negated_if(negative, remainder)
     return GO_ON

@@ -60,6 +60,24 @@ def signed(word: int) -> int:
 
 
 @hot
+def sign_of(word: int) -> int:
+    """1 or 0."""
+    return (word >> 35) & 1
+
+
+@hot
+def negated_if(negative: int, number: int) -> int:
+    """As a word. `negative` is 1 or 0."""
+    return ((number ^ -negative) + negative) & WORD
+
+
+@hot
+def size_of(word: int) -> int:
+    """Its absolute value."""
+    return negated_if(sign_of(word), word)
+
+
+@hot
 def swapped(word: int) -> int:
     return (word >> 18) | ((word & HALF) << 18)
 

@@ -21,6 +21,7 @@ from machines.dec10.hardware.cpu import (
     after,
     overflow,
     refuses,
+    sign_of,
 )
 from machines.dec10.hardware.floating import EXCESS, EXPONENT, FRACTION, FRACTION_BITS, exponent_of, range_check
 from museum.model import hot, rarely
@@ -30,7 +31,7 @@ ONE = 1 << BITS  # as a magnitude
 _ALL_THE_WAY = BITS + 35  # shifts that will normalise anything
 _PART = (1 << 31) - 1  # half of a magnitude
 
-Unpacked = tuple[bool, int, int]  # whether it is negative, its exponent and its magnitude
+Unpacked = tuple[int, int, int]  # whether it is negative, its exponent and its magnitude
 
 
 @hot
@@ -65,15 +66,14 @@ def _store(cpu: Cpu, negates: bool, ac: int, address: int) -> int:
 
 @hot
 def _unpacked(high: int, low: int) -> Unpacked:
-    exponent = exponent_of(high)
     size = ((high & FRACTION) << 35) | (low & MAGNITUDE)
-    if high < SIGN:
-        return False, exponent, size
-    size = ONE - size
-    if rarely(size == ONE):
-        size >>= 1
-        exponent += 1
-    return True, exponent, size
+    exponent = high >> FRACTION_BITS
+    if high & SIGN:
+        exponent, size = exponent_of(high), ONE - size
+        if rarely(size == ONE):
+            size >>= 1
+            exponent += 1
+    return sign_of(high), exponent, size
 
 
 @hot
@@ -82,15 +82,15 @@ def _arithmetic(cpu: Cpu, family: int, ac: int, high: int, low: int) -> int:
     other_negative, other_exponent, other = _unpacked(high, low)
     most_shifts = _ALL_THE_WAY
     if family == ops.DFMP:
-        negative = negative != other_negative
+        negative = negative ^ other_negative
         exponent += other_exponent - EXCESS
         size, guard = _dfmp(size, other)
         # The KI10 shifts by only one bit, after a whole word if that is empty (Cornwell).
         most_shifts = 1 if size >> FRACTION_BITS else 36
     elif family == ops.DFDV:
-        if size >= 2 * other:
+        if rarely(size >= 2 * other):
             return overflow(cpu, FLOATING_OVERFLOW | NO_DIVIDE)
-        negative = negative != other_negative
+        negative = negative ^ other_negative
         exponent += EXCESS + 1 - other_exponent
         if size < other:
             size <<= 1
@@ -98,33 +98,37 @@ def _arithmetic(cpu: Cpu, family: int, ac: int, high: int, low: int) -> int:
         size, guard = _dfdv(size, other), 0  # it is not rounded, as the KS10's is (DSKCE)
     else:
         if family == ops.DFSB:
-            other_negative = not other_negative
+            other_negative = other_negative ^ 1
         negative, exponent, size, guard = _dfad((negative, exponent, size), (other_negative, other_exponent, other))
     return _deliver(cpu, ac, negative, exponent, size, guard, most_shifts)
 
 
 @hot
-def _dfad(first: Unpacked, second: Unpacked) -> tuple[bool, int, int, int]:
+def _dfad(first: Unpacked, second: Unpacked) -> tuple[int, int, int, int]:
     """The sum, and its guard bits."""
     if first[1] < second[1]:
         first, second = second, first
     negative, exponent, size = first
     other_negative, other_exponent, other = second
     apart = exponent - other_exponent
-    if apart <= 35:
-        guard = (other & ((1 << apart) - 1)) << (35 - apart)
-    else:
-        beyond = min(apart - 35, BITS)
-        guard = (other >> beyond) & MAGNITUDE
-        if other & ((1 << beyond) - 1):
-            guard |= 1  # for the bits that are lost, so that a near tie is no tie
-    other >>= min(apart, BITS)
+    if rarely(apart > 35):
+        other, apart = _shifted_far(other, apart - 35), 35
+    guard = (other & ((1 << apart) - 1)) << (35 - apart)
+    other >>= apart
     if negative == other_negative:
         return negative, exponent, size + other, guard
     if size > other:
         borrow = 1 if guard else 0
         return negative, exponent, size - other - borrow, -guard & MAGNITUDE
     return other_negative, exponent, other - size, guard
+
+
+@hot
+def _shifted_far(size: int, places: int) -> int:
+    """Its last bit is set if any are lost, so that a near tie is no tie."""
+    places = min(places, BITS)
+    lost = size & ((1 << places) - 1)
+    return (size >> places) | (1 if lost else 0)
 
 
 @hot
@@ -151,7 +155,7 @@ def _dfdv(remainder: int, divisor: int) -> int:
 
 
 @hot
-def _deliver(cpu: Cpu, ac: int, negative: bool, exponent: int, size: int, guard: int, most_shifts: int) -> int:
+def _deliver(cpu: Cpu, ac: int, negative: int, exponent: int, size: int, guard: int, most_shifts: int) -> int:
     """Normalise and round the result, and put it in AC and AC+1."""
     if rarely(size == 0) and guard == 0:
         cpu.words[ac] = cpu.words[after(ac)] = 0

@@ -18,8 +18,10 @@ from machines.dec10.hardware.cpu import (
     WORD,
     Cpu,
     after,
+    negated_if,
     overflow,
-    signed,
+    sign_of,
+    size_of,
 )
 from machines.dec10.hardware.logic import shift_count
 from museum.model import cold, hot, rarely
@@ -43,15 +45,26 @@ def floating_point(cpu: Cpu, family: int, mode: int, ac: int, address: int) -> i
 
 
 @hot
+def _ones_complemented(word: int) -> int:
+    """If it is negative."""
+    return word ^ -sign_of(word)
+
+
+@hot
 def exponent_of(word: int) -> int:
-    positive = ~word if word & SIGN else word
-    return (positive >> FRACTION_BITS) & EXPONENT
+    return (_ones_complemented(word) >> FRACTION_BITS) & EXPONENT
+
+
+@hot
+def _fraction_size(word: int) -> int:
+    """Without its sign."""
+    return (_ones_complemented(word) & FRACTION) + sign_of(word)
 
 
 @hot
 def fraction_of(word: int) -> int:
     """With its sign."""
-    return (word & FRACTION) - (ONE if word & SIGN else 0)
+    return (word & FRACTION) - ONE * sign_of(word)
 
 
 @hot
@@ -84,37 +97,38 @@ def _places_to_normalise(size: int) -> int:
 
 
 @hot
+def _aligned(word: int, places: int) -> int:
+    """Its fraction with guard bits, shifted right. One that has far to go is lost altogether (Cornwell)."""
+    return 0 if rarely(places > 63) else (fraction_of(word) * GUARD) >> places
+
+
+@hot
 def _sum(one: int, other: int) -> tuple[int, int]:
-    """Its fraction with guard bits, and its exponent. An operand that is far smaller is lost altogether (Cornwell)."""
-    if exponent_of(one) < exponent_of(other):
-        one, other = other, one
-    exponent = exponent_of(one)
-    apart = exponent - exponent_of(other)
-    smaller = (fraction_of(other) * GUARD) >> min(apart, 62) if apart < 64 else 0
-    return fraction_of(one) * GUARD + smaller, exponent
+    """Its fraction with guard bits, and its exponent."""
+    apart = exponent_of(one) - exponent_of(other)
+    if apart < 0:
+        return _aligned(one, -apart) + _aligned(other, 0), exponent_of(other)
+    return _aligned(one, 0) + _aligned(other, apart), exponent_of(one)
 
 
 @hot
 def _product(one: int, other: int) -> tuple[int, int]:
-    """Its fraction with guard bits, and its exponent."""
-    value = fraction_of(one) * fraction_of(other) * (GUARD // ONE)
-    return value, exponent_of(one) + exponent_of(other) - EXCESS
+    """Its magnitude with guard bits, and its exponent."""
+    size = _fraction_size(one) * _fraction_size(other) * (GUARD // ONE)
+    return size, exponent_of(one) + exponent_of(other) - EXCESS
 
 
 @hot
 def _quotient(word: int, operand: int) -> tuple[int, int]:
     """Its magnitude, to 28 bits and with guard bits, and its exponent. The magnitude is -1 if it cannot be had."""
-    dividend, divisor = abs(fraction_of(word)), abs(fraction_of(operand))
+    dividend, divisor = _fraction_size(word), _fraction_size(operand)
     if rarely(dividend >= 2 * divisor):
         return -1, 0
     exponent = exponent_of(word) - exponent_of(operand) + EXCESS
     if dividend >= divisor:
         divisor *= 2
         exponent += 1
-    dividend <<= FRACTION_BITS + 1
-    quotient = int(dividend / divisor)  # quicker than the host's integer division, and at most one too high
-    if rarely(quotient * divisor > dividend):
-        quotient -= 1
+    quotient = (dividend << (FRACTION_BITS + 1)) // divisor
     return quotient << (GUARD_BITS - 1), exponent
 
 
@@ -123,17 +137,16 @@ def _rounding(cpu: Cpu, family: int, mode: int, ac: int, address: int) -> int:
     """FADR, FSBR, FMPR, FDVR and FLTR: what compiled programs mostly use."""
     word = cpu.words[ac]
     operand = address << 18 if mode == ops.IMMEDIATE_MODE else cpu.words[address]
-    negative = ((word ^ operand) & SIGN) != 0
+    negative = sign_of(word) ^ sign_of(operand)
     if family == ops.FDVR:
         size, exponent = _quotient(word, operand)
         if rarely(size < 0):
             return overflow(cpu, FLOATING_OVERFLOW | NO_DIVIDE)
     elif family == ops.FMPR:
-        value, exponent = _product(word, operand)
-        size = abs(value)
+        size, exponent = _product(word, operand)
     elif family == ops.FLTR:  # an integer is a fraction of 35 bits
-        negative, mode = operand >= SIGN, ops.BASIC_MODE
-        size = abs(signed(operand)) << (FRACTION_BITS + GUARD_BITS - 35)
+        negative, mode = sign_of(operand), ops.BASIC_MODE
+        size = size_of(operand) << (FRACTION_BITS + GUARD_BITS - 35)
         exponent = EXCESS + 35
     else:
         value, exponent = _sum(word, operand if family == ops.FADR else -operand & WORD)
@@ -145,18 +158,19 @@ def _rounding(cpu: Cpu, family: int, mode: int, ac: int, address: int) -> int:
 
 
 @hot
-def _rounded(cpu: Cpu, negative: bool, size: int, exponent: int) -> tuple[int, int]:
+def _rounded(cpu: Cpu, negative: int, size: int, exponent: int) -> tuple[int, int]:
     """From a magnitude with its guard bits: the reason for a trap, and the result. A half goes away from zero."""
     if rarely(size == 0):
         return GO_ON, 0
-    places = _places_to_normalise(size)
-    fraction = ((size << places) + GUARD // 2) >> GUARD_BITS
-    exponent -= places
+    # It is normalised with one guard bit more, so that even a magnitude of exactly one goes to the left.
+    places = FRACTION_BITS + GUARD_BITS + 1 - size.bit_length()
+    fraction = ((size << places) + GUARD) >> (GUARD_BITS + 1)
+    exponent += 1 - places
     if rarely(fraction == ONE):
         fraction = ONE // 2
         exponent += 1
     word = ((exponent & EXPONENT) << FRACTION_BITS) | fraction
-    return range_check(cpu, exponent), -word & WORD if negative else word
+    return range_check(cpu, exponent), negated_if(negative, word)
 
 
 @cold
@@ -179,7 +193,8 @@ def _rarer(cpu: Cpu, family: int, mode: int, ac: int, address: int) -> int:
         size &= ~(GUARD - 1)  # it is cut before it is negated; the KS10 gives a one's complement (DSKCB)
         value = -size if (word ^ operand) & SIGN else size
     elif family == ops.FMP:
-        value, exponent = _product(word, operand)
+        size, exponent = _product(word, operand)
+        value = -size if (word ^ operand) & SIGN else size
     elif family == ops.FSC:
         value, mode = fraction_of(word) * GUARD, ops.BASIC_MODE
         # The sum has nine bits, so a gross overflow reads as an underflow, and the other way round (Cornwell).

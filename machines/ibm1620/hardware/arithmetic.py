@@ -65,24 +65,38 @@ def show_result(cpu: Cpu, minus: int, nonzero: int) -> None:
 @hot
 def add(cpu: Cpu, p: int, q: int) -> int:
     """A and AM"""
-    return _add_fields(cpu, p, q, 0)
+    return _add_signed(cpu, p, q, 0)
 
 
 @hot
 def subtract(cpu: Cpu, p: int, q: int) -> int:
     """S and SM"""
-    return _add_fields(cpu, p, q, FLAG)
+    return _add_signed(cpu, p, q, FLAG)
 
 
 @hot
-def _add_fields(cpu: Cpu, p: int, q: int, change_of_sign: int) -> int:
+def _signs_differ(cpu: Cpu, p: int, q: int) -> int:
+    """FLAG or 0."""
+    return flag_of(fetch(cpu, p) ^ fetch(cpu, q))
+
+
+@hot
+def _add_signed(cpu: Cpu, p: int, q: int, change_of_sign: int) -> int:
+    """Each of the two calls is compiled for its own case, so that no digit has to ask again."""
+    if _signs_differ(cpu, p, q) ^ change_of_sign:
+        return _add_fields(cpu, p, q, complement=True)
+    return _add_fields(cpu, p, q, complement=False)
+
+
+@hot
+def _add_fields(cpu: Cpu, p: int, q: int, complement: bool) -> int:
     """P's flag ends the operation. With unlike signs, the tens complement of Q is added."""
     size, units = cpu.size, p
     p_cell, q_cell = fetch(cpu, p), fetch(cpu, q)
     minus = flag_of(p_cell)
-    complement = minus ^ flag_of(q_cell) ^ change_of_sign
     carry = 1 if complement else 0
     nonzero, length, q_ended = 0, 0, 0
+    ending_flag = 0  # a flag on the units digit is the sign, and ends nothing
     while True:
         p_digit, q_digit = digit_of(p_cell), digit_of(q_cell)
         if rarely(p_digit > 9 or q_digit > 9):
@@ -95,8 +109,9 @@ def _add_fields(cpu: Cpu, p: int, q: int, change_of_sign: int) -> int:
         carry = carry_of(entry)
         nonzero |= digit_of(entry)
         length += 1
-        if flag_of(p_cell) and length > 1:
+        if p_cell & ending_flag:
             break
+        ending_flag = FLAG
         if rarely(length > size):
             return RUNAWAY
         p = down(p, size)
@@ -138,6 +153,7 @@ def compare(cpu: Cpu, p: int, q: int) -> int:
     minus = flag_of(p_cell)
     unlike_signs = minus ^ flag_of(q_cell)
     carry, nonzero, length, q_ended = 1, 0, 0, 0
+    ending_flag = 0
     while True:
         length += 1
         p_digit, q_digit = digit_of(p_cell), digit_of(q_cell)
@@ -152,8 +168,9 @@ def compare(cpu: Cpu, p: int, q: int) -> int:
         entry = table_sum(cpu, p_digit, 9 - q_digit + carry)
         carry = carry_of(entry)
         nonzero |= digit_of(entry)
-        if flag_of(p_cell) and length > 1:
+        if p_cell & ending_flag:
             break
+        ending_flag = FLAG
         if rarely(length > size):
             return RUNAWAY
         p = down(p, size)
@@ -189,7 +206,7 @@ def multiply(cpu: Cpu, p: int, q: int) -> int:
     size = cpu.size
     cpu.pr1 = UNSET  # multiplying uses the register that SAVE fills (the card)
     clear_product_area(cpu)
-    minus = flag_of(fetch(cpu, p) ^ fetch(cpu, q))
+    minus = _signs_differ(cpu, p, q)
     row_units, nonzero, q_length, cycles = PRODUCT_UNITS, 0, 0, 0
     while True:  # for each digit of the multiplier
         q_cell = fetch(cpu, q)

@@ -327,6 +327,7 @@ def _obey(cpu: Cpu, following: int) -> tuple[int, int]:
 @cold
 def run(cpu: Cpu) -> int:
     """The processor's own loop, with the floating instructions that it leaves undone."""
+    turn_ends = cpu.now + processor.LONGEST_TURN
     while True:
         reason = processor.run(cpu)
         if reason != state.FLOATING:
@@ -338,10 +339,12 @@ def run(cpu: Cpu) -> int:
             return reason
         cpu.ir1 = following
         cpu.steps += 1
-        if reason or cpu.now - began > processor.LONG_INSTRUCTION:
+        if reason:
             return reason
         if cpu.probing and probe(cpu, following, cpu.digits):
             return state.PROBED
+        if cpu.now >= turn_ends:
+            return GO_ON
 
 
 LOOP = FastLoop(run, Cpu)

@@ -11,8 +11,7 @@ from machines.ibm1620.hardware.decoding import IS_WATCHED, P_INDIRECT, Q_INDIREC
 from machines.ibm1620.hardware.watching import failed_test
 from museum.model import FastLoop, cold, hot, probe, rarely
 
-LONG_INSTRUCTION = 200 * state.MILLISECOND
-_IMMEDIATE_BELOW = 10  # each of the codes 11 to 19 does what the code ten higher does
+LONGEST_TURN = 30 * state.SECOND  # of the 1620's time. Then the host gets a turn, if only to see Ctrl-C.
 
 
 @hot
@@ -23,69 +22,69 @@ def overflow_check(cpu: Cpu, reason: int) -> int:
 
 
 @hot
-def _obey_field_operation(cpu: Cpu, op: int, p: int, q: int, following: int) -> tuple[int, int]:
-    """Codes 21 to 29."""
-    if op == ops.TF:
-        return transmit.transmit_field(cpu, p, q), following
-    if op == ops.A:
-        return overflow_check(cpu, arithmetic.add(cpu, p, q)), following
-    if op == ops.S:
-        return overflow_check(cpu, arithmetic.subtract(cpu, p, q)), following
-    if op == ops.C:
-        return overflow_check(cpu, arithmetic.compare(cpu, p, q)), following
-    if op == ops.TD:
-        return transmit.transmit_digit(cpu, p, q), following
-    if op == ops.BT:
-        return transmit.branch_and_transmit(cpu, p, q, following), p
-    if op == ops.M:
-        return arithmetic.multiply(cpu, p, q), following
-    if op == ops.LD:
-        return division.load_dividend(cpu, p, q), following
-    return overflow_check(cpu, division.divide(cpu, p, q)), following
+def _execute(cpu: Cpu, op: int, p: int, q: int, indicator: int, following: int) -> tuple[int, int]:
+    """The E cycle. An immediate instruction differs from its fellow only in the address that it has as Q."""
+    reason = GO_ON
+    match op:
+        case ops.A | ops.AM:
+            reason = overflow_check(cpu, arithmetic.add(cpu, p, q))
+        case ops.S | ops.SM:
+            reason = overflow_check(cpu, arithmetic.subtract(cpu, p, q))
+        case ops.C | ops.CM:
+            reason = overflow_check(cpu, arithmetic.compare(cpu, p, q))
+        case ops.M | ops.MM:
+            reason = arithmetic.multiply(cpu, p, q)
+        case ops.LD | ops.LDM:
+            reason = division.load_dividend(cpu, p, q)
+        case ops.D | ops.DM:
+            reason = overflow_check(cpu, division.divide(cpu, p, q))
 
+        case ops.TD | ops.TDM:
+            reason = transmit.transmit_digit(cpu, p, q)
+        case ops.TF | ops.TFM:
+            reason = transmit.transmit_field(cpu, p, q)
+        case ops.TR:
+            reason = transmit.transmit_record(cpu, p, q)
+        case ops.TNS:
+            reason = transmit.transfer_numeric_strip(cpu, p, q)
+        case ops.TNF:
+            reason = transmit.transfer_numeric_fill(cpu, p, q)
+        case ops.SF:
+            reason = transmit.set_flag(cpu, p)
+        case ops.CF:
+            reason = transmit.clear_flag(cpu, p)
+        case ops.MF:
+            reason = transmit.move_flag(cpu, p, q)
 
-@hot
-def _obey_branch(cpu: Cpu, op: int, p: int, q: int, indicator: int, following: int) -> tuple[int, int]:
-    """Codes 41 to 55."""
-    if op == ops.BI or op == ops.BNI:
-        return GO_ON, branches.branch_on_indicator(cpu, p, indicator, op == ops.BI, following)
-    if op == ops.B:
-        return GO_ON, branches.branch(cpu, p)
-    if op == ops.BD:
-        return GO_ON, branches.branch_on_digit(cpu, p, q, following)
-    if op == ops.BNF:
-        return GO_ON, branches.branch_no_flag(cpu, p, q, following)
-    if op == ops.BNR:
-        return GO_ON, branches.branch_no_record_mark(cpu, p, q, following)
-    if op == ops.BNG:
-        return GO_ON, branches.branch_no_group_mark(cpu, p, q, following)
-    if op == ops.BB:
-        address = branches.branch_back(cpu)
-        return state.NO_RETURN if address == UNSET else GO_ON, address
-    spend(cpu, 160)
-    return state.HALT if op == ops.H else GO_ON, following
+        case ops.B:
+            following = branches.branch(cpu, p)
+        case ops.BI | ops.BNI:
+            following = branches.branch_on_indicator(cpu, p, indicator, op == ops.BI, following)
+        case ops.BD:
+            following = branches.branch_on_digit(cpu, p, q, following)
+        case ops.BNF:
+            following = branches.branch_no_flag(cpu, p, q, following)
+        case ops.BNR:
+            following = branches.branch_no_record_mark(cpu, p, q, following)
+        case ops.BNG:
+            following = branches.branch_no_group_mark(cpu, p, q, following)
+        case ops.BT | ops.BTM:
+            reason = transmit.branch_and_transmit(cpu, p, q, following)
+            following = p
+        case ops.BB:
+            following = branches.branch_back(cpu)
+            reason = state.NO_RETURN if following == UNSET else GO_ON
 
-
-@hot
-def _obey_other(cpu: Cpu, op: int, p: int, q: int) -> int:
-    """Codes 01 to 09, 31 to 39 and 71 to 73."""
-    if op == ops.SF:
-        return transmit.set_flag(cpu, p)
-    if op == ops.CF:
-        return transmit.clear_flag(cpu, p)
-    if op == ops.MF:
-        return transmit.move_flag(cpu, p, q)
-    if op == ops.TR:
-        return transmit.transmit_record(cpu, p, q)
-    if op == ops.TNS:
-        return transmit.transfer_numeric_strip(cpu, p, q)
-    if op == ops.TNF:
-        return transmit.transfer_numeric_fill(cpu, p, q)
-    if op <= ops.FDIV:
-        return state.FLOATING
-    if (op == ops.RA or op == ops.WA) and p % 2 == 0:
-        return state.EVEN_ALPHAMERIC
-    return state.INPUT_OUTPUT
+        case ops.NOP | ops.H:
+            spend(cpu, 160)
+            reason = state.HALT if op == ops.H else GO_ON
+        case ops.RA | ops.WA:
+            reason = state.INPUT_OUTPUT if p % 2 else state.EVEN_ALPHAMERIC
+        case ops.K | ops.DN | ops.RN | ops.WN:
+            reason = state.INPUT_OUTPUT
+        case _:
+            reason = state.FLOATING
+    return reason, following
 
 
 @hot
@@ -104,18 +103,14 @@ def _obey(cpu: Cpu, here: int, step: int) -> tuple[int, int]:
             return -p if p < 0 else -q, here
     cpu.op, cpu.or2, cpu.or1 = op, p, q
     following = up(here, state.INSTRUCTION_DIGITS, cpu.size)
-
-    if ops.AM <= op <= ops.D:
-        return _obey_field_operation(cpu, op + _IMMEDIATE_BELOW if op < ops.A else op, p, q, following)
-    if ops.NOP <= op <= ops.BNG:
-        return _obey_branch(cpu, op, p, q, decoding.indicator_of(decoded), following)
-    return _obey_other(cpu, op, p, q), following
+    return _execute(cpu, op, p, q, decoding.indicator_of(decoded), following)
 
 
 @cold
 def run(cpu: Cpu) -> int:
     here, steps, reason = cpu.ir1, cpu.steps, GO_ON
-    while steps < cpu.step_limit and cpu.now < cpu.deadline:
+    deadline = min(cpu.deadline, cpu.now + LONGEST_TURN)
+    while steps < cpu.step_limit and cpu.now < deadline:
         began = cpu.now
         reason, following = _obey(cpu, here, steps)
         if rarely(reason >= state.NOT_DONE):
@@ -130,8 +125,6 @@ def run(cpu: Cpu) -> int:
             if probe(cpu, here, cpu.digits):
                 reason = state.PROBED
                 break
-        if cpu.now - began > LONG_INSTRUCTION:  # the host must get a turn, if only to see Ctrl-C
-            break
     cpu.ir1, cpu.steps = here, steps
     return reason
 

@@ -2,6 +2,8 @@
 
 import io
 import random
+import subprocess
+import sys
 import zipfile
 from decimal import ROUND_DOWN, Context, Decimal
 
@@ -234,3 +236,17 @@ def test_monitor_control_cards_are_named(name):
     with pytest.raises(SourceError, match="control card of IBM's Monitor I.*ibm1620-monitor") as raised:
         museum.run(machine="ibm1620", files=[File(name, job)])
     assert raised.value.diagnostics[0].line == 2
+
+
+def test_a_long_record_goes_to_tape_and_back_round_the_end_of_core():
+    machine, record = bare(), "AB1" * 100
+    machine.operate(operator.Mount("tape-reader", File("tape.txt", record.encode())))
+    put(machine, 19998, "]0")
+    obey(machine, "371999900300 391999900200", 2)
+    assert get(machine, 19998, 2) + get(machine, 0, 4) == "M14271"
+    assert list(machine.io.tape_punch.records) == [record]
+
+
+def test_the_floating_loop_is_among_those_that_are_compiled_for_a_browser():
+    code = "import machines.ibm1620.machine as m, museum.model.fastcore as f; print(len(f.loops_of(m.Ibm1620)))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "2\n"

@@ -4,7 +4,7 @@ In a file `]` is a flagged 0 and J to R are flagged 1 to 9; `|` and `}` are the 
 `"` the same with flags. An alphameric character takes two digits, written here as two hexadecimal digits.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from machines.ibm1620.hardware.cpu import FLAG, GROUP_MARK, NUMERIC_BLANK, RECORD_MARK, digit_of, flag_of
 from museum.model.media import HOLLERITH, holes
@@ -58,6 +58,19 @@ CHARACTER_OF_DIGIT = {
     NUMERIC_BLANK | FLAG: " ",
 }
 OVERBAR = "\u0305"
+NO_CHARACTER = "\0"
+
+
+def type_face(characters: Mapping[int, str], otherwise: str = NO_CHARACTER) -> bytes:
+    """A table for `bytes.translate`, from codes to their characters."""
+    return "".join(characters.get(code, otherwise) for code in range(256)).encode()
+
+
+ALPHAMERIC_FACE, NUMERIC_FACE = type_face(CHARACTER_OF_PAIR), type_face(CHARACTER_OF_DIGIT)
+_HEXADECIMAL = b"0123456789abcdef"
+_CELLS_AS_HEXADECIMAL = _HEXADECIMAL * 16
+_HEXADECIMAL_AS_CELLS = bytes.maketrans(_HEXADECIMAL, bytes(range(16)))
+_PAIRS, _DIGITS = str.maketrans(ALPHAMERIC), str.maketrans(NUMERIC)
 
 
 def as_punched(digits: Iterable[int]) -> str:
@@ -70,11 +83,25 @@ def as_typed(cell: int) -> str:
     return as_punched([digit_of(cell)]) + (OVERBAR if flag_of(cell) else "")
 
 
-def pairs(text: str) -> list[int]:
+def hexadecimal(cells: Sequence[int]) -> str:
+    """The digits without their flags. Those above nine are letters."""
+    return bytes(cells).translate(_CELLS_AS_HEXADECIMAL).decode()
+
+
+def numeric_cells(text: str) -> bytes:
+    """The digits that `text` leaves when it is read numerically."""
+    return text.translate(_DIGITS).encode()
+
+
+def alphameric_cells(text: str) -> bytes:
     """The digits that hold `text` alphamerically."""
-    return [digit for character in text for digit in divmod(ALPHAMERIC[character], 16)]
+    return text.translate(_PAIRS).encode().hex().encode().translate(_HEXADECIMAL_AS_CELLS)
 
 
-def pair_codes(cells: list[int]) -> list[int]:
+def pairs(text: str) -> list[int]:
+    return list(alphameric_cells(text))
+
+
+def pair_codes(cells: Sequence[int]) -> bytes:
     """The other way: each two digits as one code, without their flags."""
-    return [16 * digit_of(zone) + digit_of(digit) for zone, digit in zip(cells[::2], cells[1::2], strict=True)]
+    return bytes.fromhex(hexadecimal(cells))

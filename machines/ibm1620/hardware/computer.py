@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from machines.ibm1620.hardware import cpu as state
-from machines.ibm1620.hardware import processor, storage
+from machines.ibm1620.hardware import floating, processor, storage
 from machines.ibm1620.hardware.codes import as_punched
 from machines.ibm1620.hardware.cpu import UNSET, Cpu
 from machines.ibm1620.hardware.devices import RELEASE, FileFormats
@@ -12,7 +12,6 @@ from machines.ibm1620.hardware.input_output import InputOutput
 from museum.model import (
     Build,
     EventKind,
-    FastLoop,
     Key,
     Keyboard,
     Machine,
@@ -39,13 +38,6 @@ _CHECK_STOPS = {
     state.NOT_FLOATING: "a floating number needs flags on its exponent and on a mantissa of at most 100 digits",
     state.UNEQUAL_MANTISSAS: "the two mantissas are of different lengths",
 }
-
-
-def _floating_loop() -> FastLoop[Cpu]:
-    """It is imported late, so that it is not compiled ahead for visitors who will never need it."""
-    from machines.ibm1620.hardware import floating
-
-    return floating.LOOP
 
 
 class Computer(Machine):
@@ -99,7 +91,7 @@ class Computer(Machine):
         self.io = InputOutput(self, self.core, options, formats)
         self.typewriter, self.reader, self.punch = self.io.typewriter, self.io.reader, self.io.punch
         self.printer = self.io.printer  # alarms find a device by its name
-        self.loop = _floating_loop() if options["floating"] else processor.LOOP
+        self.loop = floating.LOOP if options["floating"] else processor.LOOP
         self.console_entry = ""  # "load" or "insert", while that key's transfer is still to be made
 
     @property

@@ -8,11 +8,12 @@ is found by reading the addresses, so a flag on an address can protect it. P add
 Errors turn on indicators 36 to 38, as IBM's diagnostic DT0022 expects them.
 """
 
+import re
 from typing import NamedTuple
 
+from machines.ibm1620.hardware import codes, storage
 from machines.ibm1620.hardware import cpu as state
 from machines.ibm1620.hardware import operations as ops
-from machines.ibm1620.hardware import storage
 from machines.ibm1620.hardware.cpu import ADDRESS_DIGITS, FLAG, GROUP_MARK, MILLISECOND, Cpu, digit_of, flag_of
 from machines.ibm1620.hardware.devices import FileFormats
 from museum.model import BlockStore, File, Machine, Peripheral
@@ -24,6 +25,7 @@ DATA_DIGITS = 100
 SECTOR_DIGITS = ADDRESS_DIGITS + DATA_DIGITS
 CONTROL_DIGITS = 14
 NO_ERROR = 0
+_GROUP_MARKS = re.compile(b"[%c%c]" % (GROUP_MARK, GROUP_MARK | FLAG))
 
 ERRORS = {
     state.ADDRESS_CHECK: "the sector is not under the heads, or its address is flagged against writing",
@@ -39,14 +41,14 @@ class Control(NamedTuple):
     core_address: int
 
 
-def _number(cells: bytes | list[int]) -> int | None:
-    digits = [digit_of(cell) for cell in cells]
-    return int("".join(map(str, digits))) if max(digits) <= 9 else None
+def _number(cells: bytes | memoryview) -> int | None:
+    digits = codes.hexadecimal(cells)
+    return int(digits) if digits.isdigit() else None
 
 
 def control_field(cpu: Cpu, address: int, seeking: bool) -> Control | None:
     """None if it is not one. An odd first digit names the drive; otherwise the sector's address does."""
-    cells = storage.read(cpu, address, CONTROL_DIGITS)
+    cells = storage.read_bytes(cpu, address, CONTROL_DIGITS)
     sector = _number(cells[1:6])
     sectors, core_address = (0, 0) if seeking else (_number(cells[6:9]), _number(cells[9:]))
     if sector is None or sectors is None or core_address is None or core_address >= cpu.size:
@@ -55,13 +57,13 @@ def control_field(cpu: Cpu, address: int, seeking: bool) -> Control | None:
     return Control(code // 2 if code % 2 else sector // SECTORS, sector, sectors, core_address)
 
 
-def _first_group_mark(cells: bytes) -> int | None:
-    places = [cells.find(mark) for mark in (GROUP_MARK, GROUP_MARK | FLAG)]
-    return min((place for place in places if place >= 0), default=None)
+def _first_group_mark(cells: bytes | memoryview) -> int | None:
+    mark = _GROUP_MARKS.search(cells)
+    return mark.start() if mark else None
 
 
 def _addressed_in_order() -> bytes:
-    return b"".join(bytes(map(int, f"{sector:05}")) + bytes(DATA_DIGITS) for sector in range(SECTORS))
+    return b"".join(codes.numeric_cells(f"{sector:05}") + bytes(DATA_DIGITS) for sector in range(SECTORS))
 
 
 class Disc(Peripheral):
@@ -94,25 +96,32 @@ class Disc(Peripheral):
         if not self.pack.length:
             self.pack.write(0, _addressed_in_order())
         self.clock.spend(self.FINDING_TIME)
-        track = self._track_of(control.sector)
         if function & ops.WHOLE_TRACK:
             if writing and comparing and self._find(control.sector) is None:
                 return state.ADDRESS_CHECK
-            pieces, error = [(place * SECTOR_DIGITS, SECTOR_DIGITS) for place in track], NO_ERROR
+            places, error, skipped = self._track_of(control.sector), NO_ERROR, 0
         else:
             places, error = self._sectors(control, writing)
-            pieces = [(place * SECTOR_DIGITS + ADDRESS_DIGITS, DATA_DIGITS) for place in places]
+            skipped = ADDRESS_DIGITS
 
+        sectors, length = self._sectors_at(places), SECTOR_DIGITS - skipped
         address, checks_length = control.core_address, not function & ops.ANY_LENGTH
         move = self._write if writing else self._read_back if function & ops.READ_BACK else self._read
-        for offset, length in pieces:
+        for start in range(skipped, len(sectors), SECTOR_DIGITS):
             self.clock.spend(self.SECTOR_TIME)
-            if not move(offset, address, length, checks_length):
-                return state.WRONG_LENGTH
+            if not move(sectors[start : start + length], address, checks_length):
+                error = state.WRONG_LENGTH
+                break
             address += length
+        if writing and places:
+            self.pack.write(places.start * SECTOR_DIGITS, bytes(sectors))
         if not error and checks_length and digit_of(storage.read(self.cpu, address, 1)[0]) != GROUP_MARK:
             return state.WRONG_LENGTH
         return error
+
+    def _sectors_at(self, places: range) -> memoryview:
+        """A copy of them, with their addresses."""
+        return memoryview(bytearray(self.pack.read(places.start * SECTOR_DIGITS, len(places) * SECTOR_DIGITS)))
 
     def _track_of(self, sector: int) -> range:
         """The places of the track that this address selects, in the cylinder where the heads are."""
@@ -133,33 +142,31 @@ class Disc(Peripheral):
         first = self._find(control.sector)
         if first is None:
             return range(0), state.ADDRESS_CHECK
-        for count in range(control.sectors):
-            place = first + count
-            if count and place % SECTORS_IN_A_CYLINDER == 0:
-                return range(first, place), state.CYLINDER_OVERFLOW
-            address = self._address_at(place)
+        places = range(first, min(first + control.sectors, (self.cylinder + 1) * SECTORS_IN_A_CYLINDER))
+        sectors = self._sectors_at(places)
+        for count, start in enumerate(range(0, len(sectors), SECTOR_DIGITS)):
+            address = sectors[start : start + ADDRESS_DIGITS]
             if _number(address) != control.sector + count or (writing and flag_of(address[0])):
-                return range(first, place), state.ADDRESS_CHECK
-        return range(first, first + control.sectors), NO_ERROR
+                return places[:count], state.ADDRESS_CHECK
+        return places, NO_ERROR if len(places) == control.sectors else state.CYLINDER_OVERFLOW
 
     # Each of these moves one sector, and says whether all went well. A group mark ends it early, if lengths count.
 
-    def _read(self, offset: int, address: int, length: int, checks_length: bool) -> bool:
-        cells = self.pack.read(offset, length)
-        mark = _first_group_mark(cells) if checks_length else None
-        storage.write(self.cpu, address, cells if mark is None else cells[: mark + 1])
+    def _read(self, sector: memoryview, address: int, checks_length: bool) -> bool:
+        mark = _first_group_mark(sector) if checks_length else None
+        storage.write(self.cpu, address, sector if mark is None else sector[: mark + 1])
         return mark is None
 
-    def _read_back(self, offset: int, address: int, length: int, checks_length: bool) -> bool:
-        cells = bytes(storage.read(self.cpu, address, length))
+    def _read_back(self, sector: memoryview, address: int, checks_length: bool) -> bool:
+        cells = storage.read_bytes(self.cpu, address, len(sector))
         mark = _first_group_mark(cells) if checks_length else None
-        return mark is None and cells == self.pack.read(offset, length)
+        return mark is None and cells == bytes(sector)
 
-    def _write(self, offset: int, address: int, length: int, checks_length: bool) -> bool:
-        cells = bytes(storage.read(self.cpu, address, length))
+    def _write(self, sector: memoryview, address: int, checks_length: bool) -> bool:
+        cells = storage.read_bytes(self.cpu, address, len(sector))
         mark = _first_group_mark(cells) if checks_length else None
         if mark != 0:
-            self.pack.write(offset, cells if mark is None else cells[: mark + 1].ljust(length, b"\0"))
+            sector[:] = cells if mark is None else cells[: mark + 1].ljust(len(sector), b"\0")
             self.written = True
         return mark is None
 

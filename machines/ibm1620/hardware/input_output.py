@@ -1,18 +1,23 @@
 """The input and output instructions: moving characters between core and a device."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Mapping
 from typing import Any
 
 from machines.ibm1620.hardware import codes, devices, disc, printer, storage
 from machines.ibm1620.hardware import cpu as state
 from machines.ibm1620.hardware import operations as ops
-from machines.ibm1620.hardware.cpu import FLAG, MODULE_DIGITS, Cpu, digit_of, ends_record
+from machines.ibm1620.hardware.cpu import FLAG, MODULE_DIGITS, Cpu, digit_of, ends_record, flag_of
 from museum.model import Machine, Part, Stop, stops
 from museum.model.media import CARD_COLUMNS
 
 _READS = (ops.RN, ops.RA)
 _WRITES = (ops.DN, ops.WN, ops.WA)
 _OPTIONS = {ops.DISC: "disc", ops.PRINTER: "printer"}
+_FLAGS_ALONE = bytes(flag_of(cell) for cell in range(256))
+_ENDING_CELLS = bytes(cell for cell in range(2 * FLAG) if ends_record(cell))
+_END_OF_RECORD = re.compile(b"[%s]" % re.escape(_ENDING_CELLS))
+_USUAL_RECORD = 200  # characters; only the end of a longer one is looked for in the rest of core
 
 
 class InputOutput(Part):
@@ -37,7 +42,7 @@ class InputOutput(Part):
     def obey(self) -> Stop | None:
         """Carry out the instruction at IR-1, whose op and P address the processor has formed."""
         op, address = self.cpu.op, self.cpu.or2
-        q8, q9, q10, q11 = map(digit_of, storage.read(self.cpu, self.cpu.ir1 + 8, 4))
+        q8, q9, q10, q11 = map(digit_of, storage.read_bytes(self.cpu, self.cpu.ir1 + 8, 4))
         device = 10 * q8 + q9 if q9 <= 9 else None
         match device:
             case ops.TYPEWRITER if op == ops.K and q11 in (ops.SPACE, ops.CARRIAGE_RETURN, ops.TABULATE):
@@ -69,21 +74,17 @@ class InputOutput(Part):
 
     # Reading
 
-    def _store(self, address: int, alphameric: bool, text: Iterable[str]) -> None:
+    def _store(self, address: int, alphameric: bool, text: str) -> None:
         """Reading numerically overwrites flags; reading alphamerically leaves them as they were (SIMH)."""
-        cells, size, flag = self.cpu.digits, self.cpu.size, 0
-        for character in text:
-            if character == devices.FLAG_KEY:
-                flag = FLAG
-            elif alphameric:
-                zone, digit = divmod(codes.ALPHAMERIC[character], 16)
-                cells[address - 1] = (cells[address - 1] & FLAG) | zone
-                cells[address] = (cells[address] & FLAG) | digit
-                address = (address + 2) % size
-            else:
-                cells[address] = codes.NUMERIC[character] | flag
-                address = (address + 1) % size
-                flag = 0
+        if alphameric:
+            digits = codes.alphameric_cells(text.replace(devices.FLAG_KEY, ""))
+            flags = storage.read_bytes(self.cpu, address - 1, len(digits)).translate(_FLAGS_ALONE)
+            cells = int.from_bytes(digits) | int.from_bytes(flags)  # all of them at once
+            storage.write(self.cpu, address - 1, cells.to_bytes(len(digits)))
+        else:
+            first, *flagged = map(codes.numeric_cells, text.split(devices.FLAG_KEY))
+            rest = [bytes([part[0] | FLAG]) + part[1:] for part in flagged if part]
+            storage.write(self.cpu, address, b"".join([first, *rest]))
 
     def read_card(self, address: int, alphameric: bool) -> Stop | None:
         reader = self.reader
@@ -130,27 +131,30 @@ class InputOutput(Part):
 
     # Writing
 
-    def _codes(self, op: int, address: int, count: int) -> list[int]:
+    def _codes(self, op: int, address: int, count: int) -> bytes:
         """Those of so many characters."""
         if op == ops.WA:
-            return codes.pair_codes(storage.read(self.cpu, address - 1, 2 * count))
-        return storage.read(self.cpu, address, count)
+            return codes.pair_codes(storage.read_bytes(self.cpu, address - 1, 2 * count))
+        return storage.read_bytes(self.cpu, address, count)
 
-    def _text(self, op: int, address: int, count: int, type_face: Mapping[int, str] | None = None) -> str | Stop:
+    def _text(self, op: int, address: int, count: int, type_face: bytes | None = None) -> str | Stop:
         """A code that is no character is a write check, and is written as a blank."""
-        type_face = type_face or (codes.CHARACTER_OF_PAIR if op == ops.WA else codes.CHARACTER_OF_DIGIT)
-        characters = [type_face.get(code) for code in self._codes(op, address, count)]
-        if None in characters:
+        type_face = type_face or (codes.ALPHAMERIC_FACE if op == ops.WA else codes.NUMERIC_FACE)
+        text = self._codes(op, address, count).translate(type_face).decode()
+        if codes.NO_CHARACTER in text:
             self.cpu.indicators[state.WRITE_CHECK] = 1
             if self.stop_on_check:
-                place = f"character {characters.index(None) + 1} of the record at {address:05}"
+                place = f"character {text.index(codes.NO_CHARACTER) + 1} of the record at {address:05}"
                 return stops.fault(f"Write check at {self.cpu.ir1:05}: {place} is not in the 1620's code.")
-        return "".join(character or " " for character in characters)
+        return text.replace(codes.NO_CHARACTER, " ")
 
     def _length_to_mark(self, op: int, address: int, most: int) -> int | None:
         """In characters."""
-        cells, size, stride = self.cpu.digits, self.cpu.size, 2 if op == ops.WA else 1
-        return next((count for count in range(most) if ends_record(cells[(address + stride * count) % size])), None)
+        stride = 2 if op == ops.WA else 1
+        for count in (min(most, _USUAL_RECORD), most):
+            if mark := _END_OF_RECORD.search(storage.read_bytes(self.cpu, address, stride * count)[::stride]):
+                return mark.start()
+        return None
 
     def _punch_cards(self, op: int, address: int) -> Stop | None:
         """Cards always take 80 columns, record marks or no."""
@@ -209,8 +213,7 @@ class InputOutput(Part):
         if unit.moving:
             return stops.idle("The printer is busy.")
         length = None if op == ops.DN else self._length_to_mark(op, address, printer.COLUMNS)
-        type_face = {ops.DN: printer.DUMP_TYPE, ops.WN: printer.NUMERIC_TYPE, ops.WA: printer.ALPHAMERIC_TYPE}[op]
-        text = self._text(op, address, printer.COLUMNS if length is None else length, type_face)
+        text = self._text(op, address, printer.COLUMNS if length is None else length, printer.TYPE_FACES[op])
         if isinstance(text, Stop):
             return text
         unit.print_line(text, spacing)

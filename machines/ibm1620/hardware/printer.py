@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from machines.ibm1620.hardware import codes
 from machines.ibm1620.hardware import cpu as state
+from machines.ibm1620.hardware import operations as ops
 from machines.ibm1620.hardware.cpu import FLAG, GROUP_MARK, MICROSECOND, MILLISECOND, NUMERIC_BLANK, RECORD_MARK, Cpu
 from machines.ibm1620.hardware.devices import Feed, FileFormats, Printing
 from museum.model import File, Machine
@@ -12,14 +13,18 @@ COLUMNS = 144
 TOP_OF_FORM = 1  # the channel
 
 # What is printed for each code. A dump also shows the marks and blanks that would end or space an ordinary line.
-ALPHAMERIC_TYPE = codes.CHARACTER_OF_PAIR | {0x50: "-", 0x22: "|"}
-NUMERIC_TYPE = codes.CHARACTER_OF_DIGIT | {FLAG: "-"}
-DUMP_TYPE = NUMERIC_TYPE | {
+_DIGITS = codes.CHARACTER_OF_DIGIT | {FLAG: "-"}
+_MARKS = {
     NUMERIC_BLANK: "@",
     NUMERIC_BLANK | FLAG: "*",
     GROUP_MARK: "G",
     GROUP_MARK | FLAG: "X",
     RECORD_MARK | FLAG: "W",
+}
+TYPE_FACES = {
+    ops.WA: codes.type_face(codes.CHARACTER_OF_PAIR | {0x50: "-", 0x22: "|"}),
+    ops.WN: codes.type_face(_DIGITS),
+    ops.DN: codes.type_face(_DIGITS | _MARKS),
 }
 
 

@@ -7,10 +7,12 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import museum
 from benchmarks import simh
-from museum.model import File
+from machines.ibm1620.formats.tapes import MOST_FRAMES, write_tape
+from museum.model import File, operator
 
 STEPS = 5_000_000
 WORKLOADS = {
@@ -43,6 +45,31 @@ B DC 8,27182818
 C DS 16
 """,
     ),
+    "indirect addresses and editing": File(
+        "edit.sps",
+        b"""\
+GO TFM PTR,TABLE
+LOOP TF N,-PTR
+ MF SIGN,N
+ TNF TEXT,N
+ TNS TEXT,N
+ MF N,SIGN
+ TF -PTR,N
+ AM PTR,5,10
+ CM PTR,TABLE+20
+ BL LOOP
+ B GO
+TABLE DC 5,31415
+ DC 5,-27182
+ DC 5,14142
+ DC 5,-17320
+PTR DS 5
+N DS 5
+SIGN DS 1
+ DAS 4
+TEXT DAS 1
+""",
+    ),
     "FORTRAN arithmetic": File(
         "series.f",
         b"""\
@@ -56,6 +83,69 @@ C DS 16
       END
 """,
     ),
+}
+
+
+class Equipment(NamedTuple):
+    """A workload for a 1620 with more than the usual equipment, or for one of its devices."""
+
+    source: str
+    steps: int
+    option: str  # that gives our machine the equipment, if it needs one
+    commands: str  # that give it to SIMH
+
+
+# The sum of 1/(n*n) again. SIMH's Model I has no TFL, so each number is moved as two fields.
+_SERIES = """\
+GO TF S,ZERO
+ TF S-2,ZERO-2
+ TF X,ZERO
+ TF X-2,ZERO-2
+ TFM N,0,9
+LOOP FADD X,ONE
+ TF Y,X
+ TF Y-2,X-2
+ FMUL Y,X
+ TF T,ONE
+ TF T-2,ONE-2
+ FDIV T,Y
+ FADD S,T
+ AM N,1,10
+ CM N,100,9
+ BNE LOOP
+ B GO
+ DC 8,0
+ZERO DC 2,-99
+ DC 8,10000000
+ONE DC 2,1
+N DS 3
+S DS 10
+X DS 10
+Y DS 10
+T DS 10
+"""
+# These do nothing but move ten sectors, or a record of 80 characters, again and again.
+_DISC = """\
+GO SK FIELD
+ WDN FIELD
+ CDN FIELD
+ RDN FIELD
+ B GO
+FIELD DDA ,1,200,10,10000
+"""
+_RECORD = """\
+GO {} LINE
+ B GO
+LINE DAC 40,THE QUICK BROWN FOX JUMPS OVER A DOG AND
+ DAC 41, THEN DOES IT ALL AGAIN, 1620 TIMES OVER@
+"""
+_RECORD_STEPS = 8000
+EQUIPMENT = {
+    "automatic floating point": Equipment(_SERIES, STEPS // 8, "floating", "set cpu fp"),
+    "1311 disc": Equipment(_DISC, 20_000, "disc", "attach dp0 pack"),
+    "1443 printer": Equipment(_RECORD.format("PRA"), _RECORD_STEPS, "printer", "attach lpt paper"),
+    "punching tape": Equipment(_RECORD.format("WAPT"), _RECORD_STEPS, "", "attach ptp punched"),
+    "reading tape": Equipment(_RECORD.format("RAPT"), _RECORD_STEPS, "", "attach ptr tape.pt"),
 }
 
 # Every guard has work to do in this one.
@@ -80,8 +170,12 @@ GUARDED = File(
 
 
 def figures() -> Iterator[str]:
-    """What the guards cost, and how long the compiler deck takes."""
-    yield "| 1620 FORTRAN | Host time with guards, over that without |\n|---|---|"
+    """The further equipment, what the guards cost, and how long the compiler deck takes."""
+    yield "| Workload | Ours, million/s | SIMH, million/s | Ratio |\n|---|---|---|---|"
+    for name in EQUIPMENT:
+        ours, theirs = measure_equipment(name)
+        yield f"| {name} | {ours / 1e6:.3g} | {theirs / 1e6:.3g} | {ours / theirs:.2g} |"
+    yield "\n| 1620 FORTRAN | Host time with guards, over that without |\n|---|---|"
     for name, source in (("arithmetic", WORKLOADS["FORTRAN arithmetic"]), ("integers and matrices", GUARDED)):
         runs = [museum.open(machine="ibm1620", files=source, guards=guards) for guards in (True, False)]
         for run in runs:
@@ -96,7 +190,7 @@ def figures() -> Iterator[str]:
 
 
 def _reading_seconds(guards: bool) -> float:
-    """Each number is looked at by the host, which is slow beside the few instructions that read it."""
+    """Each card is looked at by the host, which is slow beside the instructions that read it."""
     source = b"    1 READ 2,A,B,C,D,I,J,K,L\n    2 FORMAT(F9.2,F9.2,F9.2,F9.2,I5,I5,I5,I5)\n      GO TO 1\n      END"
     data = File("numbers.dat", (b"    12.50" * 4 + b"  123" * 4 + b"\n") * 3000)
     reports = (museum.run(machine="ibm1620", files=File("read.f", source), data=data, guards=guards) for _ in range(3))
@@ -125,3 +219,15 @@ def measure(workload: str) -> tuple[float, float]:
     return simh.rates(
         run, steps, "i1620", "attach cdr deck.txt\nboot cdr", {"deck.txt": run.machine.program.product.data}
     )
+
+
+def measure_equipment(workload: str) -> tuple[float, float]:
+    source, steps, option, commands = EQUIPMENT[workload]
+    options: dict[str, Any] = {option: True} if option else {}
+    run = museum.open(machine="ibm1620", files=File("equipment.sps", source.encode()), **options)
+    files = {"deck.txt": run.machine.program.product.data}
+    if "tape.pt" in commands:
+        tape = write_tape("tape.pt", ["0123456789" * 8] * (MOST_FRAMES // 81))
+        run.machine.operate(operator.Mount("tape-reader", tape))
+        files[tape.name] = tape.data
+    return simh.rates(run, steps, "i1620", f"{commands}\nattach cdr deck.txt\nboot cdr", files)

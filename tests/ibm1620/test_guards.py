@@ -6,7 +6,10 @@ import re
 import pytest
 
 import museum
+from machines.ibm1620.languages.fortran import guards
+from machines.ibm1620.languages.fortran.plain_records import is_plain
 from museum.model import File, SourceError
+from museum.toolchain.fields import Field, misreading
 from tests.ibm1620.support import fortran, statements, typed
 
 
@@ -164,3 +167,37 @@ def test_a_statement_may_not_spill_past_column_72_but_a_sequence_number_may_stan
     except SourceError as error:
         message = str(error)
     assert "runs past column 72" in message
+
+
+def random_record(chance):
+    """Its text and its fields. Most numbers are in their places."""
+    text, record = "", []
+    for _ in range(chance.randint(1, 4)):
+        field = Field(chance.choice("IIFFEXH"), len(text) + 1, chance.randint(1, 8), chance.randint(0, 2))
+        digits = "".join(chance.choices("0017", k=chance.randint(0, 5)))
+        number = chance.choice(["", "", "-", "+"]) + digits
+        if field.kind != "I" or chance.random() < 0.1:
+            number += chance.choice(["", ".", ".5", ".5", ".E1", ".5E-12", "E", ",", " 1"])
+        text += chance.choice([str.rjust, str.rjust, str.rjust, str.ljust])(number, field.width)[-field.width :]
+        record.append(field)
+    return text + chance.choice(["", "", "5", ".5", " 5", "E1", " A"]), record
+
+
+def test_the_quick_look_passes_no_record_that_the_long_one_would_stop():
+    chance, passed = random.Random(1620), 0
+    for _ in range(20_000):
+        text, record = random_record(chance)
+        if is_plain(text.ljust(88), record):
+            passed += 1
+            for field in (field for field in record if field.is_numeric):
+                assert not misreading(text, field, record) and not guards._too_many_digits(text, field), (text, record)
+    assert 2000 < passed < 18_000
+
+
+def test_plain_cards_are_not_judged_field_by_field_and_a_bad_one_among_them_still_is(monkeypatch):
+    judged = []
+    monkeypatch.setattr(guards, "misreading", lambda *given: judged.append(given[0]) or misreading(*given))
+    source = "1 READ 2,I,J,X,Y,K; 2 FORMAT(I2,I3,F6.2,2X,E10.3//I4); GO TO 1"
+    good = ["12345  1.5     -.25E-03", "", "  -7", " 1-22 2.5          1250", "", "0001"]
+    message = stopped(source, "\n".join([*good, *good[:2], "7", ""]))
+    assert "Data card 9 does not fit" in message and judged == ["7"]

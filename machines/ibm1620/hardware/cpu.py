@@ -91,6 +91,7 @@ class Cpu(Core):
         ("tests", ctypes.c_int32 * (TEST_WORDS * MOST_TESTS)),
         ("excused_step", ctypes.c_int64),
         ("noted_address", ctypes.c_int64),
+        ("is_vouched_for", ctypes.c_int64),
     )
     scratch = ("decoded", "first_test", "tests")
 

@@ -17,6 +17,7 @@ NOTE_THE_PLACE = 1  # it always passes, and the instruction's address is kept in
 HAS_ITS_FLAG = 2  # its highest digit is flagged, as it is once something has been stored there
 IS_WITHIN = 3  # its value is from `low` to `high`
 IS_NARROWER = 4  # it has fewer significant digits than the two-digit field at `high` says
+IS_VOUCHED_FOR = 5  # it passes for as long as the host has set `is_vouched_for`
 
 _KIND, _ADDRESS, _LENGTH, _LOW, _HIGH, _NEXT = range(TEST_WORDS)
 
@@ -65,6 +66,8 @@ def _significant_digits(value: int) -> int:
 @hot
 def _passes(cpu: Cpu, test: int, site: int) -> bool:
     kind, length = cpu.tests[test + _KIND], cpu.tests[test + _LENGTH]
+    if kind == IS_VOUCHED_FOR:
+        return cpu.is_vouched_for != 0
     units = field_address(cpu, cpu.tests[test + _ADDRESS] + 0)
     if kind == HAS_ITS_FLAG:
         return flag_of(fetch(cpu, units - length + 1)) != 0

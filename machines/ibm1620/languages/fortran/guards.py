@@ -16,6 +16,7 @@ from machines.ibm1620.hardware.cpu import PRODUCT_UNITS, digit_of, fetch
 from machines.ibm1620.hardware.watching import Test, field_address, field_value
 from machines.ibm1620.languages.fortran import item_lists, library
 from machines.ibm1620.languages.fortran.item_lists import WIDEST_RECORD
+from machines.ibm1620.languages.fortran.plain_records import is_plain
 from machines.ibm1620.languages.fortran.tables import (
     EXPONENT_DIGITS,
     FIXED_DIGITS,
@@ -28,6 +29,9 @@ from museum.model import Stop, guards
 from museum.toolchain.fields import Field, misreading
 
 Finding = tuple[str, str]  # what has happened, and what the real machine would have done
+
+# A record mark ends a record of tape.
+_AS_READ = codes.type_face(codes.CHARACTER_OF_PAIR, otherwise="?").replace(b"|", b" ")
 
 _LARGEST, _SMALLEST = ".99999999E+99", ".1E-99"
 _TOO_LARGE = f"is too large: numbers end at {_LARGEST}"
@@ -89,6 +93,8 @@ def _test(watch: Watch, runtime: library.Module) -> Test:
             return Test(site, watching.IS_NARROWER, runtime["AM"], FIXED_DIGITS, high=runtime["WIDTH"])
         case Concern.LONG_CALL:
             return Test(site, watching.NOTE_THE_PLACE)
+        case Concern.FIELD_READ:
+            return Test(site, watching.IS_VOUCHED_FOR)
     return Test(site, watching.NOTHING_PASSES)
 
 
@@ -100,11 +106,14 @@ class Guards:
         self.runtime = library.modules()["runtime"]
         self.watches = [*_library_watches(self.runtime), *watches]
         self._format_at = functools.cache(lambda before: item_lists.decode(self._value, before, self.runtime))
+        self._record_after = functools.cache(self._find_record)
         watching.post(self.cpu, [_test(watch, self.runtime) for watch in self.watches])
 
     def judge(self, deck_length: int) -> Stop | None:
         """A test has failed. `deck_length` is how many cards were read before the data."""
-        if self.cpu.ir1 == self.runtime["GET"]:
+        if self.cpu.ir1 == self.runtime["WASRED"]:
+            finding = self._record_read()
+        elif self.cpu.ir1 == self.runtime["GET"]:
             finding = self._field_read(deck_length)
         else:
             finding = self._finding(self.watches[watching.failed_test(self.cpu, self.cpu.ir1) - 1])
@@ -138,10 +147,6 @@ class Guards:
                 return _wrapped(int(self._floating(self.runtime["AE"])))
             case Concern.DIGITS_DROPPED:
                 return self._digits_dropped()
-            case Concern.RECORD_READ:
-                length = self.computer.io.last_record_length
-                what = f"A record has at most {WIDEST_RECORD} characters, but the one that was read has {length}."
-                return (what, "read it over its own routines") if length > WIDEST_RECORD + 1 else None
         return self._error_number()
 
     # Looking at core
@@ -161,10 +166,22 @@ class Guards:
     def _is(self, address: int) -> str:
         return f"{self._name(address)} is {self._value(address)}"
 
+    def _place_in_format(self) -> tuple[int, int]:
+        """The address before the FORMAT in use, and that of the last of its digits which has been used."""
+        return self._value(self.runtime["IO"] - 1, 5), self._value(self.runtime["FP"], 5)
+
     def _field(self) -> tuple[Field, list[Field]] | None:
         """The FORMAT item in use, and its record."""
-        before = self._value(self.runtime["IO"] - 1, 5)
-        return self._format_at(before).get(self._value(self.runtime["FP"], 5))
+        before, used = self._place_in_format()
+        return self._format_at(before).get(used)
+
+    def _find_record(self, before: int, used: int) -> list[Field]:
+        """The fields of the record that begins after the digit `used` of a FORMAT."""
+        return next((record for last, (_, record) in self._format_at(before).items() if last > used), [])
+
+    def _record_text(self) -> str:
+        cells = storage.read_bytes(self.cpu, self.runtime["LINE"] - 1, 2 * (WIDEST_RECORD + 1))
+        return codes.pair_codes(cells).translate(_AS_READ).decode()
 
     # Findings
 
@@ -206,12 +223,22 @@ class Guards:
             return f"{name} is floating, so it needs an F or E item and not {item}."
         return f"{name} is {self._floating(runtime['AE'])}, which does not fit {item}. A column is kept for the sign."
 
+    def _record_read(self) -> Finding | None:
+        """The host vouches for a plain record, so that it need not be asked again about each field."""
+        record = self._record_after(*self._place_in_format())
+        self.cpu.is_vouched_for = is_plain(self._record_text(), record)
+        length = self.computer.io.last_record_length
+        if length <= WIDEST_RECORD + 1:
+            return None
+        what = f"A record has at most {WIDEST_RECORD} characters, but the one that was read has {length}."
+        return what, "read it over its own routines"
+
     def _field_read(self, deck_length: int) -> Finding | None:
         found = self._field()
         if found is None:
             return None
         field, record = found
-        text = _record_text(bytes(storage.read(self.cpu, self.runtime["LINE"] - 1, 2 * (WIDEST_RECORD + 1))))
+        text = self._record_text().rstrip()
         finding = misreading(text, field, record) or _too_many_digits(text, field)
         if finding is None:
             return None
@@ -219,12 +246,6 @@ class Guards:
         places = {ops.TYPEWRITER: "The typed line", ops.TAPE_READER: "The record of tape"}
         place = places.get(device, f"Data card {self.computer.reader.deck.position - deck_length}")
         return f"{place} does not fit its FORMAT. {finding[0]}", finding[1]
-
-
-@functools.lru_cache(maxsize=1)  # it is wanted again for each field
-def _record_text(cells: bytes) -> str:
-    text = "".join(codes.CHARACTER_OF_PAIR.get(pair, "?") for pair in codes.pair_codes(list(cells)))
-    return text.replace("|", " ").rstrip()  # a record mark ends a record of tape
 
 
 def _wrapped(value: int) -> Finding:

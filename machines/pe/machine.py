@@ -5,6 +5,7 @@ from typing import Any
 
 from machines.pe import building, inspection, views
 from machines.pe.hardware.microsteps import Setting
+from machines.pe.languages import circuits
 from machines.pe.system.diagnostics import delays, reports
 from machines.pe.system.diagnostics.plan import Plan
 from machines.pe.system.exerciser import Exerciser
@@ -53,7 +54,7 @@ class BreadboardPE(Exerciser):
         Register("RGS", "rgs", 64, "The scratch register", on_panel=False, radix=16),
         Register("RGX", "rgx", 16, "The index", radix=16),
         Register("F", "f", 1, "The last product needed more than 48 bits"),
-        Register("RACE", "racing", 1, "A loop did not settle in the last clock"),
+        Register("RACE", "racing", 1, "A loop raced in the last clock"),
         Register("FAIL", "procedure.failed", 1, "The latest test has had a wrong response"),
     )
     keys = (Key("start", "resume", "Set the exerciser going"),)
@@ -63,7 +64,7 @@ class BreadboardPE(Exerciser):
         Metric("packages", "circuit.packages.__len__", "Packages in the circuit"),
         Metric("levels", "level_count", "Levels, with each loop as one pseudo-package"),
         Metric("loops", "simulator.loops.__len__", "Sets of looped packages"),
-        Metric("races", "races", "Clocks in which a loop did not settle"),
+        Metric("races", "races", "Clocks in which a loop did not settle, or could have settled otherwise"),
         Metric("mismatches", "mismatches", "Responses that were not as expected"),
         Metric("tests_applied", "procedure.results.__len__", "Tests that have been applied"),
         Metric("tests", "test_count", "Tests that were graded"),
@@ -73,7 +74,7 @@ class BreadboardPE(Exerciser):
         Metric("slow_paths", "slow_paths", "Flip-flops and outputs with a path too long for the clock"),
     )
     event_kinds = (
-        EventKind("race", "A loop has not settled in thirty rounds"),
+        EventKind("race", "A loop has not settled in thirty rounds, or could have settled otherwise"),
         EventKind("mismatch", "A response is not as expected"),
         EventKind("test", "A test has passed or failed"),
         EventKind("located", "The fault has been located"),
@@ -135,6 +136,11 @@ class BreadboardPE(Exerciser):
             "located": list(procedure.located),
             "suspects": procedure.plan.fault_names(procedure.suspects) if procedure.located else [],
         }
+
+    def timed_subject(self) -> str:
+        if self.program.details.get("circuit") in (None, circuits.breadboard()):
+            return ""
+        return f"The circuit {self.circuit.name}, with a clock of {self.options['clock_ns']:g} ns,"
 
     def products(self) -> list[File]:
         return [reports.level_file(self.simulator), *(reports.tree_files(self.plan) if self.plan else ())]

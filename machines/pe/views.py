@@ -84,9 +84,9 @@ def _package_states(machine: Exerciser, procedure: Procedure) -> tuple[list[str]
         )
     changed = [any(machine.settled[wire] != machine.earlier[wire] for wire in p.outputs) for p in packages]
     states = ["changed" if moved else "still" for moved in changed]
-    for loop, history in zip(machine.simulator.loops, machine.rounds, strict=False):
+    for place, (loop, history) in enumerate(zip(machine.simulator.loops, machine.rounds, strict=False)):
         for number in loop.packages:
-            states[number] = "racing" if races(history) else f"{states[number]}, in a loop"
+            states[number] = "racing" if races(history) or place in machine.lucky else f"{states[number]}, in a loop"
     return states, f"The outputs of {counted(sum(changed), 'package')} changed in the last clock."
 
 

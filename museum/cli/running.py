@@ -139,9 +139,11 @@ def _summarise(live: Run, report: Report, brief: bool) -> None:
         return
     machine, exhibit, metrics = live.machine, live.request.exhibit, report["metrics"]
     spec, took = live.request.spec, duration(metrics["machine_seconds"])
+    subject = machine.timed_subject() or f"The real {spec.name}"
+    steps = "this one step" if metrics["instructions"] == 1 else f"these {metrics['instructions']:,} {spec.steps_are}"
     say(
-        f"\nThe real {spec.name} would have taken {f'perhaps {took}' if spec.timing_is_estimated else took} over "
-        f"these {metrics['instructions']:,} {spec.steps_are}; here they took {duration(metrics['host_seconds'])}.",
+        f"\n{subject} would have taken {f'perhaps {took}' if spec.timing_is_estimated else took} over "
+        f"{steps}; here that took {duration(metrics['host_seconds'])}.",
         "bold",
     )
     if own := [f"{m.name} {figure(metrics[m.name])}" for m in machine.metrics if metrics[m.name]]:

@@ -375,6 +375,10 @@ class Machine(Part):
         """The media and files that the run has written."""
         return [file for peripheral in self.peripherals.values() for file in peripheral.products()]
 
+    def timed_subject(self) -> str:
+        """What the closing summary says would have taken the machine's time, if that is not the real machine."""
+        return ""
+
     def snapshot(self) -> Any:
         return capture(self)
 

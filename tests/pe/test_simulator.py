@@ -1,5 +1,6 @@
 """Levels, loops, many cases at once, and the delay check."""
 
+import itertools
 import random
 import subprocess
 import sys
@@ -58,6 +59,50 @@ def test_a_race_stops_the_run_unless_the_guards_are_off():
     run = opened(RING, data="0\n1", guards=False)
     assert "Possible race" in run.run().output and run.report().status == "finished"
     assert run.view("rounds")["columns"] == 31
+
+
+NAND_LATCH = "bench", "INPUT(S)\nINPUT(R)\nOUTPUT(Q)\nQ = NAND(S, N)\nN = NAND(R, Q)"
+ONE_PACKAGE = (
+    "wl",
+    "TYPE TWO\nIN A, B, C, D\nOUT Y, Z\nY = ~(A | B)\nZ = ~(C | D)\nEND\n"
+    "INPUT S, R\nOUTPUT Q\nL: TWO(A=S, B=Q, Y=N, C=R, D=N, Z=Q)",
+)
+
+
+@pytest.mark.parametrize(("latch", "data"), [(LATCH, "11\n00"), (NAND_LATCH, "00\n11"), (ONE_PACKAGE, "11\n00")])
+def test_a_latch_released_on_both_inputs_is_a_race(latch, data):
+    report = opened(latch, data=data).run()
+    assert report.status == "fault" and "race in clock 2" in report.message and "more than one way" in report.message
+    assert opened(latch, data=data, guards=False).run().metrics["races"] == 1
+
+
+def test_a_race_is_found_whatever_the_order_of_the_packages():
+    for gates in itertools.permutations(["N = NOR(S, B)", "A = BUF(N)", "Q = NOR(R, A)", "B = BUF(Q)"]):
+        latch = "bench", "INPUT(S)\nINPUT(R)\nOUTPUT(Q)\n" + "\n".join(gates)
+        report = opened(latch, data="10\n00\n11\n01\n00\n11\n00").run()
+        assert report.output.split() == list("110000") and "race in clock 7" in report.message
+
+
+def test_a_stuck_input_settles_the_race():
+    assert finished(LATCH, data="11\n00", fault="Q.1/1").output == "0\n0\n"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_sound_flip_flop_of_gates_does_not_race(seed):
+    """Six NANDs that take their own complement as the clock rises. They wake in any state, and are then cleared."""
+    gates = ["A = NAND(D, B)", "B = NAND(A, CLOCK, GO)", "C = NAND(B, CLOCK, D)", "D = NAND(C, N, GO)"]
+    gates += ["Q = NAND(B, N)", "N = NAND(Q, C, GO)"]
+    random.Random(seed).shuffle(gates)
+    toggle = "bench", "INPUT(GO)\nINPUT(CLOCK)\nOUTPUT(Q)\n" + "\n".join(gates)
+    assert finished(toggle, data="10\n00\n" + "10\n11\n" * 4).output.split()[1:] == list("001100110")
+
+
+def test_the_summary_names_a_users_circuit_and_counts_one_clock(command, tmp_path):
+    (tmp_path / "latch.bench").write_text(LATCH[1])
+    (tmp_path / "set.txt").write_text("10")
+    said = command("run", "--machine", "pe", tmp_path / "latch.bench", "--data", tmp_path / "set.txt").err
+    assert "The circuit latch.bench, with a clock of 62.5 ns, would have taken" in said and "this one step;" in said
+    assert "The real ILLIAC IV breadboard PE" in command("run", "pe-carry").err
 
 
 def zigzag(passes):

@@ -46,7 +46,9 @@ class Simulator:
         self.loops = [pseudo for pseudo in self.order if pseudo.looped]
         self._masks: list[int] = []
         self._sticking: dict[int, list[str]] = {}  # for a node, the operations that put its faults in
+        self._faults_at: dict[int, list[tuple[int, int]]] = {}  # and those faults' values and cases
         for fault, having in faults.items():
+            self._faults_at.setdefault(self.network.node(fault.site), []).append((fault.stuck_at, having))
             operation = f"{'|' if fault.stuck_at else '&'} masks[{len(self._masks):d}]"
             self._masks.append(having if fault.stuck_at else self.every_case ^ having)
             self._sticking.setdefault(self.network.node(fault.site), []).append(operation)
@@ -59,6 +61,11 @@ class Simulator:
     def wires_of(self, loop: levels.PseudoPackage) -> list[int]:
         packages = (self.circuit.packages[number] for number in loop.packages)
         return [wire for package in packages for wire in package.outputs if wire in self.network.gate_of]
+
+    def with_faults(self, node: int, value: int) -> int:
+        for stuck_at, having in self._faults_at.get(node, ()):
+            value = value | having if stuck_at else value & ~having
+        return value
 
     def _compile(self) -> Callable[..., Any]:
         text = "def body(wires, every_case, masks):\n" + "".join(f" {line}\n" for line in self._statements())

@@ -10,7 +10,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from machines.pe.hardware import microsteps
-from machines.pe.hardware.circuit import Circuit
+from machines.pe.hardware.circuit import ONE, Circuit
+from machines.pe.hardware.feedback import settled_by_luck
 from machines.pe.hardware.microsteps import BARE_BITS, BINARY, MOST_CASES, TEXT, Item, Microstep, gather, written
 from machines.pe.hardware.simulator import MOST_ROUNDS, Rounds, Simulator, races
 from machines.pe.languages import circuits
@@ -48,6 +49,7 @@ class Exerciser(Machine):
         self.rounds: tuple[Rounds, ...] = ()  # how each loop settled in the last clock
         self.cases = 1  # in the last clock
         self.clocks = self.races = self.mismatches = 0
+        self.lucky: tuple[int, ...] = ()  # the loops that another order of packages would have settled otherwise
         self.racing = False
 
     @property
@@ -71,6 +73,7 @@ class Exerciser(Machine):
 
     def give_clock(self, step: Microstep) -> None:
         cells = self.wires.cells
+        was_on = cells[ONE] != 0  # at first a latch falls either way, and a sound circuit does not mind which
         for wire in self.circuit.inputs:
             cells[wire] = 0
         for setting in step.settings:
@@ -80,7 +83,8 @@ class Exerciser(Machine):
         for wire, word in zip(self.circuit.flip_flops, settled.stored, strict=True):
             cells[wire] = word
         self.earlier, self.settled, self.rounds = self.settled, settled.wires, settled.loops
-        self.racing = any(map(races, settled.loops))
+        self.lucky = settled_by_luck(self.simulator, settled) if was_on else ()
+        self.racing = bool(self.lucky) or any(map(races, settled.loops))
         self.cases = step.cases
         self.clocks += 1
         self.clock.spend(round(self.options["clock_ns"] * 1000))
@@ -89,11 +93,16 @@ class Exerciser(Machine):
         self.packing.pack_into(self.wires.cells, 0, *[0] * self.wires.size)
 
     def report_race(self) -> Stop | None:
-        loops = (loop for loop, rounds in zip(self.simulator.loops, self.rounds, strict=True) if races(rounds))
-        names = [self.circuit.packages[number].name for loop in loops for number in loop.packages]
+        unsettled = [number for number, rounds in enumerate(self.rounds) if races(rounds)]
+        loops = (self.simulator.loops[number] for number in unsettled or self.lucky)
+        names = some_of([self.circuit.packages[number].name for loop in loops for number in loop.packages])
         self.races += 1
-        self.emit("race", packages=some_of(names))
-        message = f"Possible race in clock {self.clocks}: {some_of(names)} did not settle in {MOST_ROUNDS} rounds."
+        self.emit("race", packages=names)
+        if unsettled:
+            trouble = f"did not settle in {MOST_ROUNDS} rounds"
+        else:
+            trouble = "could settle in more than one way, as a latch does when both its inputs are released at once"
+        message = f"Possible race in clock {self.clocks}: {names} {trouble}."
         if self.options["guards"]:
             unguarded = "printed this warning, and gone on with the values of the last round"
             return stops.halted(guards.explain(message, unguarded), outcome="fault")

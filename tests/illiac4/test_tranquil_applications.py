@@ -105,14 +105,43 @@ def test_the_simplex_exhibit_agrees_with_scipy_and_multiple_pricing_saves_passes
     assert after("PRICINGS", run) < after("PRICINGS", ran("simplex", candidates=1))
 
 
+@pytest.mark.parametrize(("seed", "verdict"), [(4, "INFEASIBLE:"), (1, "OPTIMUM"), (5, "UNBOUNDED:")])
+def test_the_simplex_method_gets_through_a_degenerate_programme(seed, verdict):
+    """All the constraints but the first pass through the origin."""
+    chance = np.random.default_rng(seed)
+    matrix = chance.integers(-9, 10, (50, 60)) * (chance.random((50, 60)) < 0.5)
+    matrix[0] = abs(matrix[0])
+    cost, sides = chance.integers(-9, 10, 60), np.array([50] + [0] * 49)
+    kinds = np.array(["G", *chance.choice(list("LLLGE"), 49)])
+    rows = (matrix, np.where(kinds == "L", -np.inf, sides), np.where(kinds == "G", np.inf, sides))
+    bounds = [(0, 5 if verdict == "OPTIMUM" else np.inf)] * 60
+    best = optimize.milp(cost, constraints=rows, bounds=tuple(np.transpose(bounds)), options={"presolve": False})
+    run = ran("simplex", data=as_mps(cost, matrix, kinds, sides, {}, bounds))
+    assert run.output.split()[0] == verdict == {0: "OPTIMUM", 2: "INFEASIBLE:", 3: "UNBOUNDED:"}[best.status]
+    assert run.value("WIDENED") or run.value("MARGIN") < 9e-7
+    if verdict == "OPTIMUM":
+        assert after("OPTIMUM", run) == pytest.approx(best.fun + 7, abs=1e-6)
+
+
 SMALL = "NAME\nROWS\n N Z\n G R\nCOLUMNS\n X Z 1 R 1\nRHS\n B R 2\nBOUNDS\nENDATA\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        ("Z 1", "Z -1", "UNBOUNDED"),
+        ("ENDATA", " UP B X 1\nENDATA", "INFEASIBLE"),
+        ("ENDATA", " LO B X 4\n UP B X 3\nENDATA", "INFEASIBLE"),
+    ],
+)
+def test_a_programme_with_no_optimum_is_answered_and_is_no_fault(old, new, verdict):
+    report = museum.run("illiac4-simplex", data=File("t.mps", SMALL.replace(old, new).encode()))
+    assert report.status == "finished" and report.output.startswith(verdict)
 
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("Z 1", "Z -1", "HAS NO BOUND"),
-        ("ENDATA", " UP B X 1\nENDATA", "NO SOLUTION MEETS"),
         ("ENDATA", "", "before its ENDATA"),
         ("R 2", "Q 2", "no row Q"),
         ("R 2", "R 2,5", "'2,5' is not a number"),
@@ -124,14 +153,9 @@ SMALL = "NAME\nROWS\n N Z\n G R\nCOLUMNS\n X Z 1 R 1\nRHS\n B R 2\nBOUNDS\nENDAT
     ],
     ids=lambda text: text[:20],
 )
-def test_a_programme_with_no_answer_or_a_faulty_file_is_named(old, new, cause):
-    try:
-        data = File("t.mps", SMALL.replace(old, new).encode())
-        read_programme(data)  # which is quicker than compiling the exhibit
-        message = museum.run("illiac4-simplex", data=data).message
-    except SourceError as error:
-        message = str(error)
-    assert cause in message
+def test_a_faulty_mps_file_is_refused(old, new, cause):
+    with pytest.raises(SourceError, match=cause):
+        read_programme(File("t.mps", SMALL.replace(old, new).encode()))
 
 
 @pytest.mark.parametrize(

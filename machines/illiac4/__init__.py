@@ -69,7 +69,7 @@ reconstruction**: no original deck or binary would run.
     options=(
         Option("clock_mhz", 16.0, "Clock rate: 25 as designed, 16 as specified, about 13 as run", (), 1, 1000),
         GUARDS,
-        Option("bounds", True, "Whether the compilers' guards include subscripts and the control unit's sums"),
+        Option("bounds", True, "Whether the guards include subscripts, ASK's blocks and the control unit's sums"),
     ),
     panel=appearance.PANEL,
     languages=(

@@ -89,6 +89,7 @@ def build(job: Job) -> Build:
         )
     image = link(builder.modules, Library())
     blocks, variables = _declared(builder.compiled, image)
+    bounds = {"reaches": tuple(image.reaches), "storage": tuple(image.storage)}
     data = [job.data] if job.data else builder.data[:1]
     return Build(
         product=product,
@@ -98,7 +99,7 @@ def build(job: Job) -> Build:
         symbols=image.symbols,
         lines=tuple(image.lines),
         notes=tuple(builder.notes),
-        details={"modules": tuple(image.placed), "blocks": blocks},
+        details={"modules": tuple(image.placed), "blocks": blocks, **(bounds if builder.checks.bounds else {})},
         variables=variables,
     )
 

@@ -4,10 +4,11 @@ import functools
 from collections.abc import Mapping
 from typing import Any
 
-from machines.illiac4 import building, inspection
+from machines.illiac4 import bounds, building, inspection
 from machines.illiac4.formats import mps
 from machines.illiac4.formats.data import read_numbers
 from machines.illiac4.hardware.computer import Computer
+from machines.illiac4.hardware.quadrant import OUT_OF_BLOCK
 from machines.illiac4.languages import values
 from machines.illiac4.languages.blocks import Tables, own_address
 from machines.illiac4.languages.glypnir import guards
@@ -34,6 +35,7 @@ class Illiac4(Computer):
 
     def __init__(self, options: Mapping[str, Any], build: Build) -> None:
         super().__init__(options, build, functools.partial(_read_data, guarded=options["guards"]))
+        bounds.watch_over(self)
 
     @classmethod
     def build(cls, job: Job) -> Build:
@@ -46,13 +48,17 @@ class Illiac4(Computer):
     def load(self, file: File) -> None:
         for action in building.build(Job((file,), self.options)).load:
             self.operate(action)
+        self.core.has_blocks = False
+
+    def describe_fault(self, reason: int) -> str:
+        return bounds.describe_row(self) if reason == OUT_OF_BLOCK else super().describe_fault(reason)
 
     def serve(self) -> Stop | None:
         if self.core.request == guards.TRANQUIL_REQUEST:
             from machines.illiac4.languages.tranquil.guards import tripped
 
             return tripped(self) or super().serve()
-        return guards.tripped(self) or super().serve()
+        return guards.tripped(self) or bounds.check_count(self) or super().serve()
 
     def variable_tables(self) -> VariableTables:
         return Tables(self, (*self.value_types, values.set_type(self.core.words)))

@@ -33,6 +33,7 @@ _NUMBER_WITH_COMMAS = re.compile(
 _THOUSANDS_COMMA = re.compile(r"(?<![0-9.])[1-9][0-9]{0,2},[0-9]{3}(?![0-9])")
 # Nobody begins a number with 0 and two more digits, or parts numbers with a printer's thin or unbreakable blank.
 _CUT_NUMBER = re.compile(r"(?<![0-9.])[1-9][0-9]{0,2}[ ,]0[0-9]{2}(?![0-9])|[0-9][\u2007\u2009\u202f][0-9]{3}(?![0-9])")
+_SPACED_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}( [0-9]{3})+(\.[0-9]*)?")
 _UNBREAKABLE_BLANK = re.compile(rb"[^%]*?[0-9]\xc2\xa0[0-9]{3}(?![0-9])")  # in UTF-8
 _PLAINLY = "Write decimals with a point, thousands with nothing, and a blank after a comma that parts two numbers."
 
@@ -50,6 +51,7 @@ def read_numbers(file: File, guarded: bool = True) -> list[int]:
     if guarded:
         _refuse_per_cent_signs(lines)
         _refuse_marks_in_numbers(lines)
+        _refuse_blanks_in_cells(lines)
         _refuse_empty_cells(lines)
         _refuse_unbreakable_blanks(file)
     return [_word(item, line.source) for line in lines for item in _ITEM.finditer(line.text)]
@@ -115,6 +117,23 @@ def _refuse_marks_in_numbers(lines: list[_Line]) -> None:
         if is_too_wide or not is_table:
             what = f"A comma in '{row[:40]}' could be part of a number. {_PLAINLY}"
             raise _doubt(line, line.text.index(","), what, "begun a new number at each comma")
+
+
+def _refuse_blanks_in_cells(lines: list[_Line]) -> None:
+    """`1 234` is the ordinary way to give two numbers, but not in a table whose other numbers are parted otherwise."""
+    doubtful = None
+    for line in lines:
+        cells = [cell.strip() for cell in _CELL_SEPARATOR.split(line.text) if cell.strip()]
+        for cell in (cell for cell in cells if " " in cell):
+            if not _SPACED_THOUSANDS.fullmatch(cell):
+                return
+            if len(cells) > 1 and not doubtful:
+                doubtful = line, cell
+    if doubtful:
+        line, cell = doubtful
+        raise _doubt(
+            line, line.text.index(cell), f"'{cell[:40]}' looks like one number. {_PLAINLY}", "parted it at each blank"
+        )
 
 
 def _refuse_unbreakable_blanks(file: File) -> None:

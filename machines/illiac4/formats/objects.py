@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from machines.illiac4.hardware.quadrant import ROW, SYLLABLE, SYLLABLES, WORD
 from museum.model import File, SourceSpan
@@ -20,8 +21,7 @@ class Label:
     exported: bool = False
 
 
-@dataclass(frozen=True)
-class Relocation:
+class Relocation(NamedTuple):
     """The loader adds an address to `width` bits, `shift` from the right of the `span` syllables at `address`."""
 
     address: int
@@ -41,6 +41,9 @@ class Module:
     labels: dict[str, Label] = field(default_factory=dict)
     relocations: list[Relocation] = field(default_factory=list)
     lines: list[SourceSpan] = field(default_factory=list)
+    # For the guards: each block of storage as a range of syllables, and the block that each instruction's row names.
+    blocks: dict[str, range] = field(default_factory=dict)
+    reaches: dict[int, str] = field(default_factory=dict)
 
     @property
     def rows(self) -> int:
@@ -74,6 +77,8 @@ _CARDS = {
     "LABEL": rf"(\S+) ({_HEX}) (ROW|WORD|SYLLABLE|LOCAL) ({_HEX})( ENTRY)?",
     "TEXT": rf"({_HEX})((?: [0-9A-F]{{8}})+)",
     "RELOCATE": rf"({_HEX}) ([12]) (0|24) (16|24) (ROW|WORD|SYLLABLE|CU)(?: (\S+))?",
+    "BLOCK": rf"(\S+) ({_HEX}) ({_HEX})",
+    "REACH": rf"({_HEX}) (\S+)",
     "END": "([0-9]{1,9})",
 }
 
@@ -91,6 +96,8 @@ def write_modules(name: str, modules: list[Module]) -> File:
             cards.append(f"TEXT {address:X} " + " ".join(f"{syllable:08X}" for syllable in run))
         for r in module.relocations:
             cards.append(f"RELOCATE {r.address:X} {r.span} {r.shift} {r.width} {_UNIT_NAMES[r.unit]} {r.external}")
+        cards += (f"BLOCK {key} {block.start:X} {block.stop:X}" for key, block in module.blocks.items())
+        cards += (f"REACH {address:X} {key}" for address, key in module.reaches.items())
         deck += [*cards, f"END {len(cards)}"]
     return File(name, "".join(card.rstrip() + "\n" for card in deck).encode())
 
@@ -135,6 +142,12 @@ def _add_card(module: Module, kind: str, match: re.Match[str]) -> bool:
         address, run = int(match[1], 16), match[2].split()
         module.syllables.update(enumerate((int(syllable, 16) for syllable in run), address))
         return address + len(run) <= module.size
+    elif kind == "BLOCK":
+        block = module.blocks[match[1]] = range(int(match[2], 16), int(match[3], 16))
+        return block.start < block.stop <= module.rows * ROW
+    elif kind == "REACH":
+        module.reaches[int(match[1], 16)] = match[2]
+        return int(match[1], 16) < module.size
     elif kind == "RELOCATE":
         address, span, shift, width = int(match[1], 16), int(match[2]), int(match[3]), int(match[4])
         module.relocations.append(Relocation(address, span, shift, width, _UNITS[match[5]], match[6] or ""))

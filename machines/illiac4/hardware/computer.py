@@ -151,7 +151,7 @@ class Computer(Machine):
         elif reason == state.HALTED:
             stop = stops.halted(f"Halted at {self.place(q.current)}.")
         else:
-            stop = stops.fault(self._describe_fault(reason))
+            stop = stops.fault(self.describe_fault(reason))
         timing.drain(q)
         self.front_end.finish()
         return stop
@@ -169,9 +169,12 @@ class Computer(Machine):
     def place(self, address: int) -> str:
         return f"syllable {self.code_memory.format_address(address)}"
 
-    def _describe_fault(self, reason: int) -> str:
+    def at_instruction(self) -> str:
+        return f"at {self.place(self.core.current)} ({self.disassemble(self.core.current)[0]})"
+
+    def describe_fault(self, reason: int) -> str:
         q = self.core
-        where = f"at {self.place(q.current)} ({self.disassemble(q.current)[0]})"
+        where = self.at_instruction()
         pes = name_pes(q.fault_pes)
         if reason >= state.FIXED_AS_REAL:
             return _describe_wrong_number(reason, q.fault_address, f"in {pes} {where}")

@@ -256,6 +256,9 @@ def obey(q: Quadrant, action: int, form: int, variant: int, use: int, field: int
     """Carry out a PE instruction whose address field is to be indexed by `index` from the CU."""
     if q.mode[BIT_E] != q.enable_e or q.mode[BIT_E1] != q.enable_e1:
         registers.follow_mode(q)
+    reach = q.reach[q.current & (state.SYLLABLES - 1)]
+    if reach and q.watched and use <= op.USE_ROW_RGS and watch.strays(q, reach, use, field, index):
+        return state.OUT_OF_BLOCK
     if form == op.PE_OPERAND:
         reason = _take_operand(q, use, field, index)
         if reason:

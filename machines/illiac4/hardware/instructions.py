@@ -5,6 +5,7 @@ Mnemonics and meanings are recalled, except INR's requests, which are proposed.
 """
 
 import enum
+import functools
 from dataclasses import dataclass
 
 from machines.illiac4.hardware import operations as op
@@ -33,7 +34,7 @@ class Instruction:
     clocks_32: int
     standing: Standing
 
-    @property
+    @functools.cached_property
     def syllable(self) -> int:
         """With all its operand fields zero."""
         return syllables.bare(self.code)

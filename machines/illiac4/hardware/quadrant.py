@@ -45,12 +45,13 @@ TEST_FLIP_FLOP, IGNORE_FAULTS, HALF_WORDS, WRITE_PROTECT = 0, 1, 10, 13
 # Why the loop returns to Python. From ILLEGAL on, the instruction has not been obeyed.
 GO_ON, PROBED, HALTED, ARITHMETIC_FAULT, REQUEST = range(5)
 ILLEGAL, BAD_ROW, BAD_WORD, BAD_SYLLABLE, PROTECTED = range(5, 10)
-FIXED_AS_REAL, REAL_AS_FIXED, UNLIKE_COMPARED = range(10, 13)  # found by the museum's watch, not by the machine
+FIXED_AS_REAL, REAL_AS_FIXED, UNLIKE_COMPARED, OUT_OF_BLOCK = range(10, 14)  # found by the museum's watch
 
 _Lanes = ctypes.c_int64 * PES
 _WORKING_LANES = ("operand", "left", "right", "result", "sign", "exponent", "fraction")
 _SCALARS = (
     "watched",  # the option guards
+    "has_blocks",  # `reach` describes the program that is in memory
     "icr",
     "current",  # the address of the instruction last begun
     "fault_address",
@@ -99,8 +100,9 @@ class Quadrant(Core):
         ("busy", _Lanes),  # clocks of work, counted once for each enabled half
         *((name, _Lanes) for name in _WORKING_LANES),
         ("words", ctypes.c_int64 * WORDS),
+        ("reach", ctypes.c_int64 * SYLLABLES),  # for the watch: the rows that each instruction may use, or 0
     )
-    scratch = ("watched", *_WORKING_LANES)
+    scratch = ("watched", "reach", *_WORKING_LANES)
 
 
 @hot

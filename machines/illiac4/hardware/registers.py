@@ -95,18 +95,26 @@ def index_locally(q: Quadrant, use: int, address: int) -> None:
 
 
 @cold
-def refuse_rows(q: Quadrant, lowest: int) -> int:
-    """The reason, if an enabled PE's row in `left` is out of its reach."""
+def any_outside(q: Quadrant, lowest: int, end: int) -> bool:
+    """Whether an enabled PE's row in `left` is outside these. If so, it notes the PEs and the first such row."""
     wrong = 0
     for pe in range(PES):
-        wrong |= q.enable[pe] if (q.left[pe] < lowest) | (q.left[pe] >= ROWS) else 0
+        wrong |= q.enable[pe] if (q.left[pe] < lowest) | (q.left[pe] >= end) else 0
     if wrong == 0:
-        return state.GO_ON
+        return False
     q.fault_pes = 0
     for pe in range(PES - 1, -1, -1):
-        if q.enable[pe] and not lowest <= q.left[pe] < ROWS:
+        if q.enable[pe] and not lowest <= q.left[pe] < end:
             q.fault_pes |= bit(pe)
             q.fault_address = q.left[pe]
+    return True
+
+
+@hot
+def refuse_rows(q: Quadrant, lowest: int) -> int:
+    """The reason, if an enabled PE's row in `left` is out of its reach."""
+    if not any_outside(q, lowest, ROWS):
+        return state.GO_ON
     return state.PROTECTED if 0 <= q.fault_address < ROWS else state.BAD_ROW
 
 

@@ -1,11 +1,12 @@
-"""The museum's watch over the PEs' numbers. It is no part of the machine, and changes nothing in it.
+"""The museum's watch over the PEs' numbers and rows. It is no part of the machine, and changes nothing in it.
 
 A word does not say whether it is floating or fixed-point, so the PEs take the one for the other without complaint.
 Each function here looks at RGA and the operand before an instruction is obeyed. If an enabled PE has the wrong kind of
-number, it gives the reason, with the PEs in `fault_pes` and the first such word in `fault_address`.
+number, it gives the reason, with the PEs in `fault_pes` and the first such word in `fault_address`. `strays` looks
+for a row that is outside the block that the program named.
 """
 
-from machines.illiac4.hardware import instructions
+from machines.illiac4.hardware import instructions, registers
 from machines.illiac4.hardware import operations as op
 from machines.illiac4.hardware import quadrant as state
 from machines.illiac4.hardware.arithmetic import (
@@ -16,13 +17,14 @@ from machines.illiac4.hardware.arithmetic import (
     UNITS_EXPONENT,
     exponent_of,
 )
-from machines.illiac4.hardware.quadrant import PES, QUEUE_PLACES, SIGN, Quadrant, bit, control_bit
-from machines.illiac4.hardware.syllables import syllable_at
+from machines.illiac4.hardware.quadrant import PES, QUEUE_PLACES, SIGN, Quadrant, bit, control_bit, signed_16
+from machines.illiac4.hardware.syllables import ADDRESS, syllable_at
 from museum.model import cold, hot
 
 # A normalised real has one of these bits, however small it is. In 32-bit mode the outer number's top bit counts too.
 _MARKS_OF_A_REAL = ~SIGN & ~(TOP_BIT - 1)
 _OUTER_TOP_BIT = TOP_BIT >> HALF_BITS
+_REACH_BITS = 16  # for each number in `reach`
 
 
 @hot
@@ -120,3 +122,19 @@ def comparison(q: Quadrant) -> int:
         q.result[pe] = unnormalised if by_exponents else 0
         found |= q.result[pe]
     return _blame(q, state.UNLIKE_COMPARED) if found else state.GO_ON
+
+
+def packed_reach(field: int, lowest: int, end: int) -> int:
+    """An instruction with this address field may use the rows from `lowest`, up to but not including `end`."""
+    return (field << (2 * _REACH_BITS)) | (lowest << _REACH_BITS) | end
+
+
+@cold
+def strays(q: Quadrant, reach: int, use: int, field: int, index: int) -> bool:
+    """Before a fetch or a store. A program that has changed the instruction's address field is left to itself."""
+    lowest, end = (reach >> _REACH_BITS) & ADDRESS, reach & ADDRESS
+    row = signed_16(field) + index
+    if reach >> (2 * _REACH_BITS) != field or not q.has_blocks or (use == op.USE_ROW and lowest <= row < end):
+        return False
+    registers.index_locally(q, use, row)
+    return registers.any_outside(q, lowest, end)

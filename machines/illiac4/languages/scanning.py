@@ -15,17 +15,11 @@ STRING = r'"[^"]*"'
 
 
 def tokens_of(lines: Sequence[SourceLine], pattern: re.Pattern[str], most: int | None) -> list[Token]:
-    """A source of more than `most` tokens is refused before any is made, which would take much longer than counting."""
-    if most is not None and sum(len(line.text) for line in lines) > most:
-        count = 0
-        for line in lines:
-            for match in itertools.islice(pattern.finditer(line.text), most + 1):
-                if match[0] == "%":
-                    break
-                count += 1
-            if count > most:
-                raise line.error(f"A source has at most {most:,} names, numbers and signs, and this one has more.")
-    return list(scan(lines, pattern, comment="%"))
+    """A source of more than `most` tokens is refused as soon as that is known."""
+    tokens = list(itertools.islice(scan(lines, pattern, comment="%"), None if most is None else most + 1))
+    if most is not None and len(tokens) > most:
+        raise tokens[-1].line.error(f"A source has at most {most:,} names, numbers and signs, and this one has more.")
+    return tokens
 
 
 def number(token: Token) -> int | Fraction:

@@ -16,6 +16,7 @@ from machines.illiac4.languages.ask.macros import Expander, Macro, Statement, br
 from machines.illiac4.languages.scanning import Cursor
 from museum.model import Diagnostic, File, SourceError, suggestion
 from museum.toolchain import Diagnostics, Listing, SourceLine, SymbolTable, package_file, source_lines
+from museum.toolchain.collecting import without_collecting
 from museum.toolchain.cursors import END, Token
 
 PSEUDO_OPERATIONS = ("EQU", "SET", "DATA", "CODE", "BLK", "WDS", "SYL", "FILL", "ORG", "ENTRY", "EXTERNAL", "END")
@@ -45,6 +46,7 @@ class _Placed:
     address: int
     size: int
     settings: dict[str, Value]  # what the SET symbols among its operands stood for when it was met
+    made: Sequence[int] = ()  # its syllables or, if it is DATA, its words
 
 
 @functools.cache
@@ -59,7 +61,8 @@ def system_macros() -> dict[str, Macro]:
 def assemble(name: str, lines: Sequence[SourceLine], compiled: bool = False) -> Assembly:
     """`name` is the source file's. `compiled` lines are a compiler's work."""
     try:
-        return _Assembler(name, lines).assemble(compiled)
+        with without_collecting():
+            return _Assembler(name, lines).assemble(compiled)
     except _MemoryFull as full:
         raise full.token.error(DOES_NOT_FIT) from None
 
@@ -89,9 +92,8 @@ class _Assembler:
         self.settable: set[str] = set()
         self.settings: dict[str, Value] = {}
         self.data_labels: tuple[Token, ...] = ()  # those on the DATA that an unlabelled DATA would continue
+        self.block_labels: tuple[Token, ...] = ()  # and those on any storage that more of it would continue
         self.pool: dict[int | str, Value] = {}  # literal rows by their word, and strings by their text
-        self.listed: defaultdict[int, list[tuple[str, str]]] = defaultdict(list)  # code and expansion, by line
-        self.listing = Listing(f"ASK assembly of {name}. The op-code numbers are this reconstruction's own.", "")
 
     def assemble(self, compiled: bool) -> Assembly:
         for statement in self.expander.statements(self.lines, compiled):
@@ -106,9 +108,15 @@ class _Assembler:
             self.diagnostics.check()
             self._no_end()
         for placed in self.placed:
-            with self.diagnostics.recovering(placed.statement.operation.line):
+            try:
                 self._encode(placed)
+            except (SourceError, RecursionError):
+                with self.diagnostics.recovering(placed.statement.operation.line):
+                    raise
         self.diagnostics.check()
+        if compiled:  # a compiler has guards of its own
+            self.module.blocks.clear()
+            self.module.reaches.clear()
         return Assembly(self.module, self._listing())
 
     def _no_end(self) -> None:
@@ -184,11 +192,23 @@ class _Assembler:
         finally:  # labels are defined even on a faulty statement, so that their uses are not reported too
             address = self._reserve(size, alignment, operation)
             for label in labels:
-                self._define(label, Value(address // unit, "", unit), _units(size, unit))
+                self._define(label, Value(address // unit, "", unit, label.text), _units(size, unit))
         if is_data and labels:
             self.data_labels = labels
+        if is_data or operation.text in _RESERVED_UNITS:
+            self._add_to_block(labels, address, size)
+        elif size or labels:
+            self.block_labels = ()
         settings = {t.text: self.symbols.values[t.text] for t in statement.operands if t.text in self.settable}
         self.placed.append(_Placed(statement, address, size, settings))
+
+    def _add_to_block(self, labels: tuple[Token, ...], address: int, size: int) -> None:
+        """A label on no storage at all, as with BLK 0, begins no block."""
+        if labels:
+            self.block_labels = labels if size else ()
+        for label in self.block_labels:
+            start = address if labels else self.module.blocks[label.text].start
+            self.module.blocks[label.text] = range(start, address + size)
 
     def _end_data(self, following: Token) -> None:
         """Labelled data has whole rows, so that a store to its last does not overwrite what follows."""
@@ -196,6 +216,7 @@ class _Assembler:
         for label in self.data_labels:
             start = self.module.labels[label.text].address
             self.module.labels[label.text] = Label(start, ROW, (end - start) // ROW)
+        self._add_to_block((), end, 0)
         self.data_labels = ()
 
     def _known_now(self, tokens: Sequence[Token]) -> Evaluator:
@@ -244,7 +265,7 @@ class _Assembler:
             self.address = ROW * operands.integer("The row", _units(self.address, ROW), ROWS - 1)
             return ROW, 0, ROW
         for token in self._names(operands):
-            self._define(token, Value(0, token.text))
+            self._define(token, Value(0, token.text, label=token.text))
         return SYLLABLE, 0, SYLLABLE
 
     def _unknown(self, statement: Statement) -> SourceError:
@@ -302,30 +323,25 @@ class _Assembler:
         encoder = self._encoder(statement.operands, address)
         if name in BY_MNEMONIC:
             self._put_code(placed, encoder.instruction(BY_MNEMONIC[name]))
+            if encoder.row_label:
+                self.module.reaches[address] = encoder.row_label
         elif name == "CODE":
             self._put_code(placed, [encoder.integer("A syllable", 0, 0xFFFF_FFFF)])
             encoder.finish()
         elif name == "FILL" and placed.size:
             self._put_code(placed, [BY_MNEMONIC["SKIP"].syllable] * placed.size)
         elif name == "DATA":
-            self._encode_data(statement, address)
+            placed.made = self._encode_data(statement, address)
         elif name == "ENTRY":
             for token in self._names(encoder):
                 self._export(token)
         elif name == "END":
             self._encode_end(encoder)
-        elif name in _RESERVED_UNITS:
-            self.listed[statement.operation.line.number].append((f"{address:05X} row {address // ROW}", ""))
         self.module.relocations += encoder.relocations
 
     def _put_code(self, placed: _Placed, syllables: Sequence[int]) -> None:
-        statement, address = placed.statement, placed.address
-        line = statement.operation.line
-        self.module.syllables.update(enumerate(syllables, address))
-        self.listing.cover(address, address + len(syllables), line)
-        code = " ".join(f"{syllable:08X}" for syllable in syllables[:3])
-        expansion = _written_out(statement) if statement.expanded else ""
-        self.listed[line.number].append((f"{address:05X} {code}", expansion))
+        placed.made = syllables
+        self.module.syllables.update(enumerate(syllables, placed.address))
 
     def _export(self, name: Token) -> None:
         self._look_up(name)
@@ -334,7 +350,7 @@ class _Assembler:
             raise name.error(f"{name.text} is not a label in this module's memory, so it cannot be an entry.")
         self.module.labels[name.text] = Label(label.address, label.unit, label.length, exported=True)
 
-    def _encode_data(self, statement: Statement, address: int) -> None:
+    def _encode_data(self, statement: Statement, address: int) -> list[int]:
         words: list[int] = []
         for tokens, count in self._data_items(statement):
             if len(tokens) == 1 and tokens[0].kind == "string":
@@ -351,9 +367,7 @@ class _Assembler:
                 )
             words += [word] * count
         self._put_words(address, words)
-        shown = [(f"{address + WORD * n:05X} {word:016X}", "") for n, word in enumerate(words[:_LISTED_WORDS])]
-        more = [(f"      and {len(words) - len(shown)} more words", "")] if len(words) > len(shown) else []
-        self.listed[statement.operation.line.number] += shown + more
+        return words
 
     def _encode_end(self, encoder: Encoder) -> None:
         """end = "END" [label] ["."]"""
@@ -370,10 +384,16 @@ class _Assembler:
         cursor.expect(END, "nothing after the END statement")
 
     def _listing(self) -> File:
-        listing = self.listing
+        listing = Listing(f"ASK assembly of {self.module.name}. The op-code numbers are this reconstruction's own.", "")
+        listed: defaultdict[int, list[tuple[str, str]]] = defaultdict(list)  # by line
+        for placed in self.placed:
+            operation = placed.statement.operation
+            listed[operation.line.number] += _listed(placed)
+            if operation.text != "DATA":
+                listing.cover(placed.address, placed.address + len(placed.made), operation.line)
         self.module.lines = listing.spans
         for line in self.lines:
-            rows = list(self.listed.get(line.number, ()))
+            rows = list(listed.get(line.number, ()))
             beside_the_line = ""
             if rows and not rows[0][1]:
                 beside_the_line, _ = rows.pop(0)
@@ -384,6 +404,19 @@ class _Assembler:
         for name, value in sorted(self.symbols.values.items()):
             listing.rows.append(f"{name:16} {_meaning(value):22} {self.symbols.cross_reference(name)}")
         return listing.file(self.module.name.rpartition(".")[0].replace("/", "-") + ".lst")
+
+
+def _listed(placed: _Placed) -> list[tuple[str, str]]:
+    """A statement's rows in the listing: its code, and its text if it came from a macro."""
+    statement, address, made = placed.statement, placed.address, placed.made
+    if statement.operation.text in _RESERVED_UNITS:
+        return [(f"{address:05X} row {address // ROW}", "")]
+    if statement.operation.text == "DATA":
+        shown = [(f"{address + WORD * n:05X} {word:016X}", "") for n, word in enumerate(made[:_LISTED_WORDS])]
+        more = [(f"      and {len(made) - len(shown)} more words", "")] if len(made) > len(shown) else []
+        return shown + more
+    code = " ".join(f"{syllable:08X}" for syllable in made[:3])
+    return [(f"{address:05X} {code}", _written_out(statement) if statement.expanded else "")] if made else []
 
 
 def _written_out(statement: Statement) -> str:

@@ -35,6 +35,7 @@ class Encoder(Evaluator):
         self.literal_row = literal_row
         self.address = address
         self.relocations: list[Relocation] = []
+        self.row_label = ""  # the one that a PE's row is reckoned from
 
     def instruction(self, instruction: Instruction) -> list[int]:
         """operands = acar constant | long-operands | cu-operands | pe-operands"""
@@ -232,6 +233,7 @@ class Encoder(Evaluator):
         value = self.value(ROW)
         if may_be_an_acar and value.unit == LOCAL and ACAR0 <= value.number < ACAR0 + 4:
             return _used_as(op.USE_ACAR, int(value.number) - ACAR0)
+        self.row_label = value.label
         row = self._relocated(value, first, "A PE's row", _ADDRESS_BITS, self.address)
         return _used_as(use, row) | self._indexing()
 

@@ -1,11 +1,9 @@
 """Assembly-time arithmetic. A label becomes rows, words or syllables to suit its use, before anything is added."""
 
-import dataclasses
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from machines.illiac4.formats.objects import FOR_THE_CU, LOCAL
 from machines.illiac4.hardware import numbers
@@ -35,11 +33,11 @@ _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
 _LOCAL_ADDRESSES = {name: address for address, name in enumerate(LOCAL_NAMES)}
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(NamedTuple):
     number: int | Fraction  # a Fraction is a real, even if it is whole
     base: str | None = None  # what the loader adds: "" for the module's beginning, or an external
     unit: int = FOR_THE_CU
+    label: str = ""  # the one from which an address is reckoned
 
     @property
     def is_plain(self) -> bool:
@@ -58,6 +56,8 @@ class Evaluator:
 
     def value(self, unit: int) -> Value:
         """expression = operand {operator operand}"""
+        if self.cursor.peek(1).kind == END:  # as most are, it is one operand alone
+            return self._operand(unit)
         return climb(_OPERATORS, lambda: self.cursor.peek().text, lambda _: self._operand(unit), self._operation)
 
     def integer(self, what: str, lowest: int, highest: int) -> int:
@@ -124,17 +124,17 @@ def real(value: Value, token: Token, half: bool = False) -> int:
 
 
 def _converted(value: Value, unit: int, token: Token) -> Value:
-    if value.base is None or unit == AS_DEFINED:
+    if value.base is None or unit == AS_DEFINED or unit == value.unit:
         return value
     if value.unit == FOR_THE_CU:  # an external, whose unit only the loader knows
-        return dataclasses.replace(value, unit=unit)
+        return value._replace(unit=unit)
     unit = unit or min(value.unit, WORD)
     address, rest = divmod(int(value.number) * value.unit, unit)
     if rest:
         raise token.error(
             f"{token.text} does not begin a {'row' if unit == ROW else 'word'}, so it cannot be used here."
         )
-    return Value(address, value.base, unit)
+    return Value(address, value.base, unit, value.label)
 
 
 def _length(number: int | Fraction) -> int:
@@ -163,4 +163,4 @@ def _combine(left: Value, sign: Token, right: Value) -> Value:
         raise sign.error("An address must be a whole number.")
     if _length(result) > MOST_BITS:
         raise sign.error("This number is beyond the machine's range.")
-    return Value(result, kind.base, kind.unit)
+    return Value(result, kind.base, kind.unit, kind.label)

@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     rf"|(?P<register>\$[A-Z0-9]+)|(?P<string>{STRING})|(?P<other>##|<=|>=|<>|\S)",
     re.IGNORECASE | re.ASCII,
 )
+_AFTER_A_LABEL = (":", "EQU", "SET")
 _BRACKETS = {"(": 1, ")": -1}
 
 
@@ -140,9 +141,10 @@ class Expander:
         closed = ended(tokens, last)
         cursor = Cursor(closed)
         earlier_labels = len(self._labels)
-        self._read_labels(cursor)
-        if cursor.sees(END):
-            return None
+        if closed[1].text in _AFTER_A_LABEL:
+            self._read_labels(cursor)
+            if cursor.sees(END):
+                return None
         skipping = self._skipping
         operation = cursor.advance() if skipping else cursor.expect_name("an instruction")
         operands = tokens[cursor.position :]
@@ -168,7 +170,7 @@ class Expander:
 
     def _read_labels(self, cursor: Cursor) -> None:
         """label = name ":", though the colon may be left out before EQU or SET"""
-        while cursor.sees("name") and cursor.peek(1).text in (":", "EQU", "SET"):
+        while cursor.sees("name") and cursor.peek(1).text in _AFTER_A_LABEL:
             label = cursor.advance()
             cursor.take(":")
             if not self._skipping:

@@ -10,6 +10,7 @@ import pytest
 from machines.dec10.formats.rel import read_rel
 from machines.dec10.languages.link import link
 from machines.dec10.languages.macro import assemble
+from machines.dec10.languages.macro.pool import Literal, Pool
 from museum.model import File, SourceError
 from tests.dec10.support import linked_image, products, run, source, words_of
 
@@ -136,6 +137,7 @@ def test_the_listing_shows_words_relocation_and_uses():
         ("REPEAT 777777777,<0>\nEND", 1, "expands to more than"),
         ("BLOCK X\nX=1\nEND", 1, "has not been defined yet"),
         ("BLOCK 777777\nBLOCK 777777\nEND", 2, "runs past address 777777"),
+        ("MOVE 1,[X]\n" * 19_990 + "[1\n2\n3]\n" * 4 + "END", 20_001, "at most 20,000 statements"),
         ("ASCII /é/\nEND", 1, "is not in ASCII"),
         ("MOVEI 1,19\nEND", 1, "For decimal, write ^D19"),
         ("1/0\nEND", 1, "divides by zero"),
@@ -151,6 +153,7 @@ def test_the_listing_shows_words_relocation_and_uses():
         ("IFE 0,<MOVE 1,2> IFE 0,<MOVE 1,3>\nEND", 1, "should end before"),
         ("0", 1, "no END statement"),
     ],
+    ids=lambda value: str(value)[:40],
 )
 def test_a_mistake_gets_its_line_and_cause(text, line, message):
     with pytest.raises(SourceError) as raised:
@@ -188,3 +191,21 @@ def test_mangled_sources_get_a_diagnostic_or_a_module():
         with contextlib.suppress(SourceError):
             accepted += bool(assemble(source(text)).modules)
     assert 0 < accepted < 200
+
+
+def test_a_literal_takes_the_first_place_in_the_pool_that_will_do():
+    chance = random.Random(10)
+    for _ in range(100):
+        pool = Pool()
+        for _ in range(30):
+            values, before = chance.choices(range(4), k=chance.randint(1, 5)), list(pool.values)
+            first = next(
+                at for at in range(len(before) + 1) if before[at:][: len(values)] == values[: len(before) - at]
+            )
+            assert pool.add(Literal([(value, 1) for value in values]), may_share=True) == first
+            assert pool.values[first : first + len(values)] == values
+
+
+def test_a_literal_is_shared_even_if_very_many_begin_as_it_does():
+    words = words_of("".join(f"[EXP 7,{number:o}]\n" for number in [*range(8, 1208), 1207]))
+    assert words[1199] == words[1200] != words[1198]

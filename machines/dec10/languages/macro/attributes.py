@@ -37,24 +37,25 @@ def has_attribute(asm: "Assembler") -> bool:
 
 
 def _of_name(asm: "Assembler", name: str) -> set[str]:
-    definition, operator = asm.symbol(name), asm.operator(name)
-    found = {"REFERENCED"} if definition or operator or name in asm.referenced else set()
+    definition, operator = asm.table.symbol(name), asm.table.operator(name)
+    found = {"REFERENCED"} if definition or operator or name in asm.table.referenced else set()
     if isinstance(operator, Macro):
         found.add("MACRO")
     elif operator:
-        is_own = isinstance(operator, Opcode) and any(name in each.operators for each in (asm.names, *asm.searched))
+        tables = (asm.table.own, *asm.table.searched)
+        is_own = isinstance(operator, Opcode) and any(name in each.operators for each in tables)
         found |= {"OPDEF", "ABSOLUTE"} if is_own else set() if definition else {"OPCODE", "SYMBOL", "ABSOLUTE"}
-    if name in asm.public:
-        found |= {"GLOBAL", "INTERNAL", *["ENTRY"] * asm.public[name][0]}
+    if name in asm.table.public:
+        found |= {"GLOBAL", "INTERNAL", *["ENTRY"] * asm.table.public[name][0]}
     if definition is None:
-        return found | ({"NEEDED", "SYMBOL"} if name in asm.referenced and not operator else set())
+        return found | ({"NEEDED", "SYMBOL"} if name in asm.table.referenced and not operator else set())
     found |= {"SYMBOL", "LABEL" if definition.label else "ASSIGNMENT", *_of_value(definition.value)}
     return found if "EXTERNAL" in found else found | {"LOCAL"}
 
 
 def _of_expression(asm: "Assembler", text: str) -> set[str]:
     """One that cannot be worked out is no error here."""
-    if SYMBOL.fullmatch(text.strip()) and not isinstance(asm.operator(significant(text.strip())), Macro):
+    if SYMBOL.fullmatch(text.strip()) and not isinstance(asm.table.operator(significant(text.strip())), Macro):
         return {"EXPRESSION", "NAME", *_of_name(asm, significant(text.strip()))}
     found = {"EXPRESSION", *["NUMERIC"] * bool(_NUMERAL.search(text))}
     value = asm.trial(Stretch(f"<{text}>", 0, len(text) + 2, asm.scanner.macro or ".IF"))

@@ -25,6 +25,7 @@ _AC_SHIFT, _DEVICE_SHIFT = 23, 24
 _RADIXES = {"D": 10, "O": 8, "B": 2}
 _FLOAT = re.compile(r"([0-9]{1,40}\.[0-9]{0,40}|\.[0-9]{1,40})(E[-+]?[0-9]{1,3})?", re.IGNORECASE)
 _INTEGER = re.compile(r"([0-9]{1,40})([KMG]?)", re.IGNORECASE)
+_LONE_NUMERAL = re.compile(r"[0-7]{1,10}(?=[,\])>\n])")  # it fits a word in any radix from 8 to 10
 _STRINGS = {'"': re.compile(r'"((?:[^"\n]|"")*)"'), "'": re.compile(r"'((?:[^'\n]|'')*)'")}
 _Reading = Callable[[], Value]
 
@@ -88,10 +89,10 @@ class Expressions:
         `_modified` then says whether it had more than the expression.
         """
         scanner, left = self.scanner, 0
-        self.assembler.expand_macros()
+        self.assembler.expansion.expand()
         if scanner.take("@"):
             left = _INDIRECT
-            self.assembler.expand_macros()
+            self.assembler.expansion.expand()
         character = scanner.peek()
         value = 0 if character in ENDS_WORD or character in ",(" else self.expression()
         if scanner.take("("):
@@ -146,6 +147,10 @@ class Expressions:
     def expression(self) -> Value:
         """expression = shifted {operator shifted}"""
         scanner, for_link = self.scanner, 0
+        if self.assembler.radix >= 8 and (numeral := scanner.sees(_LONE_NUMERAL)):  # tables are full of these
+            scanner.count_operand()
+            scanner.pass_over(numeral)
+            return int(numeral[0], self.assembler.radix)
 
         def operation(operator: str, left: Value, read_right: _Reading) -> Value:
             nonlocal for_link
@@ -179,16 +184,16 @@ class Expressions:
         """
         scanner, assembler = self.scanner, self.assembler
         scanner.count_operand()
-        if match := assembler.expand_macros():
+        if match := assembler.expansion.expand():
             scanner.pass_over(match)
-            return assembler.value_of(match[0])
+            return assembler.table.value_of(match[0])
         character = scanner.peek()
         if "0" <= character <= "9" or character == ".":
             return self._numeral()
         if character in _STRINGS:
             return self._characters(character)
         if character == "[":
-            return assembler.literal()
+            return assembler.literals.read()
         if character in (">", ")") and scanner.macro:  # an argument that was left empty
             return 0
         if character not in ("<", "-", "+", "^", "@"):

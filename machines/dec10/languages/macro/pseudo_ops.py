@@ -46,7 +46,7 @@ def _name(asm: "Assembler") -> str:
 
 
 def _new_variable(asm: "Assembler") -> str:
-    return asm.defining(_written_name(asm))
+    return asm.table.defining(_written_name(asm))
 
 
 def _names(asm: "Assembler", read: Callable[["Assembler"], str] = _name) -> Iterator[str]:
@@ -116,11 +116,14 @@ def _byte(asm: "Assembler") -> list[Value]:
             raise scanner.error("BYTE needs a size from 1 to 36, in parentheses.")
         value = 0 if scanner.peek() in (*ENDS_WORD, ",", "(") else asm.expressions.expression()
         if size > free:
-            words, free = [*words, 0], 36
+            words.append(0)
+            free = 36
         free -= size
         if size == 18 and free in (0, 18):
             words[-1] = halves(value, 0) if free else halves(left_half(words[-1]), value)
-        else:
+        elif isinstance(value, int) and isinstance(words[-1], int):
+            words[-1] |= (value & ((1 << size) - 1)) << free
+        else:  # LINK must work it out
             words[-1] = combine("!", words[-1], combine("_", combine("&", value, (1 << size) - 1), free))
         follows_comma = bool(scanner.take(","))
         if not follows_comma and scanner.peek() != "(":
@@ -182,7 +185,7 @@ def _as_written(asm: "Assembler", value: Value) -> int:
 
 def _is_defined(asm: "Assembler") -> bool:
     name = _name(asm)
-    return asm.symbol(name) is not None or asm.operator(name) is not None
+    return asm.table.symbol(name) is not None or asm.table.operator(name) is not None
 
 
 def _is_blank(asm: "Assembler") -> bool:
@@ -247,7 +250,7 @@ def _public(entry: bool) -> Callable[["Assembler"], None]:
 
     def declare(asm: "Assembler") -> None:
         for name in _names(asm):
-            asm.publish(name, entry)
+            asm.table.publish(name, entry)
 
     return declare
 
@@ -255,7 +258,7 @@ def _public(entry: bool) -> Callable[["Assembler"], None]:
 def _extern(asm: "Assembler") -> None:
     """EXTERN names"""
     for name in _names(asm):
-        asm.declare_external(name)
+        asm.table.declare_external(name)
 
 
 def _two_segments(asm: "Assembler") -> None:
@@ -264,40 +267,42 @@ def _two_segments(asm: "Assembler") -> None:
     origin = asm.expressions.number("The origin") if has_origin else jobdat.HIGH_ORIGIN
     if not PAGE <= origin <= HALF or origin % PAGE:
         raise asm.scanner.error("The high segment must begin at a multiple of 1000.", 1)
-    asm.writer.high_origin, asm.two_segments = origin, True
+    asm.writer.high_origin, asm.placing.two_segments = origin, True
     if has_origin:
-        asm.twoseg_went_high = True
-        asm.move_to(Address(HIGH))
+        asm.placing.twoseg_went_high = True
+        asm.placing.move_to(Address(HIGH))
 
 
 def _high_segment(asm: "Assembler") -> None:
     """HISEG [origin]"""
     _two_segments(asm)
-    asm.move_to(Address(HIGH))
+    asm.placing.move_to(Address(HIGH))
 
 
 def _reloc(asm: "Assembler") -> None:
     """RELOC [address]. With no address it goes back from LOC, or else over to the other segment."""
+    placing = asm.placing
     if asm.scanner.peek() in ENDS_WORD:
-        over = asm.two_segments and isinstance(asm.location, Address)
-        asm.move_to(asm.left_off[(HIGH if asm.segment == LOW else LOW) if over else asm.segment])
+        goes_over = placing.two_segments and isinstance(placing.location, Address)
+        other = HIGH if placing.segment == LOW else LOW
+        placing.move_to(placing.left_off[other if goes_over else placing.segment])
         return
     place = _place(asm, "RELOC")
     if isinstance(place, int):
-        high = asm.two_segments and place >= asm.writer.high_origin
+        high = placing.two_segments and place >= asm.writer.high_origin
         place = Address(HIGH, place - asm.writer.high_origin) if high else Address(LOW, place)
-        if place == Address(HIGH) and asm.twoseg_went_high and asm.writer.sizes[HIGH]:
+        if place == Address(HIGH) and placing.twoseg_went_high and asm.writer.sizes[HIGH]:
             what = "This goes back over what has been put in the high segment since TWOSEG, which went there."
             asm.guard(f"{what} To begin in the low segment, write TWOSEG with no address.", "replaced those words")
-    asm.move_to(place)
+    placing.move_to(place)
 
 
 def _loc(asm: "Assembler") -> None:
     """LOC [address]"""
     if asm.scanner.peek() in ENDS_WORD:
-        asm.move_to(asm.left_off[""])
+        asm.placing.move_to(asm.placing.left_off[""])
     else:
-        asm.move_to(asm.expressions.absolute(_place(asm, "LOC"), "The address after LOC"))
+        asm.placing.move_to(asm.expressions.absolute(_place(asm, "LOC"), "The address after LOC"))
 
 
 def _place(asm: "Assembler", what: str) -> int | Address:
@@ -311,18 +316,18 @@ def _place(asm: "Assembler", what: str) -> int | Address:
 
 def _org(asm: "Assembler") -> None:
     """.ORG [address]"""
-    place = asm.before_org if asm.scanner.peek() in ENDS_WORD else _place(asm, ".ORG")
-    asm.before_org = asm.location
-    asm.move_to(place)
+    place = asm.placing.before_org if asm.scanner.peek() in ENDS_WORD else _place(asm, ".ORG")
+    asm.placing.before_org = asm.placing.location
+    asm.placing.move_to(place)
 
 
 def _phase(asm: "Assembler") -> None:
     """PHASE address"""
-    asm.phased = _place(asm, "PHASE")
+    asm.placing.phased = _place(asm, "PHASE")
 
 
 def _dephase(asm: "Assembler") -> None:
-    asm.phased = None
+    asm.placing.phased = None
 
 
 def _size(asm: "Assembler", what: str) -> int:
@@ -337,7 +342,7 @@ def _array(asm: "Assembler") -> None:
     while True:
         names = list(_names(asm, _new_variable))
         asm.scanner.expect("[", "'[' before the size of the array")
-        asm.variables.update(dict.fromkeys(names, _size(asm, "The size of an array")))
+        asm.placing.variables.update(dict.fromkeys(names, _size(asm, "The size of an array")))
         asm.scanner.expect("]", "']' after the size of the array")
         if not asm.scanner.take(","):
             return
@@ -353,15 +358,15 @@ def _radix(asm: "Assembler") -> None:
 
 def _define(asm: "Assembler") -> None:
     """DEFINE name definition"""
-    name = asm.defining(_written_name(asm), is_operator=True)
-    asm.names.operators[name] = macros.read_definition(asm.scanner, name)
+    name = asm.table.defining(_written_name(asm), is_operator=True)
+    asm.table.own.operators[name] = macros.read_definition(asm.scanner, name)
 
 
 def _opdef(asm: "Assembler") -> None:
     """OPDEF name "[" word "]" """
-    name = asm.defining(_written_name(asm), is_operator=True)
+    name = asm.table.defining(_written_name(asm), is_operator=True)
     asm.scanner.expect("[", "'[' before the instruction")
-    asm.names.operators[name] = Opcode(asm.bracketed_value())
+    asm.table.own.operators[name] = Opcode(asm.bracketed_value())
     asm.scanner.expect("]", "']' after the instruction")
 
 
@@ -370,20 +375,20 @@ def _synonym(asm: "Assembler") -> None:
     old = _name(asm)
     asm.scanner.expect(",", "',' between the two names")
     new = _name(asm)
-    if (operator := asm.operator(old)) is not None:
-        asm.names.operators[new] = operator
+    if (operator := asm.table.operator(old)) is not None:
+        asm.table.own.operators[new] = operator
     else:
-        asm.assign(new, asm.value_of(old), quiet=False)
+        asm.table.assign(new, asm.table.value_of(old), quiet=False)
 
 
 def _purge(asm: "Assembler") -> None:
     """PURGE names"""
     for name in _names(asm):
-        if asm.names.operators.pop(name, None) is None and name not in OPERATORS:
-            definition = asm.names.symbols.get(name)
+        if asm.table.own.operators.pop(name, None) is None and name not in OPERATORS:
+            definition = asm.table.own.symbols.get(name)
             if definition and definition.label and not asm.final:
                 continue  # the second pass needs it, for the uses that come before it
-            asm.names.symbols.pop(name, None)
+            asm.table.own.symbols.pop(name, None)
 
 
 def _repeat(asm: "Assembler") -> None:
@@ -431,7 +436,7 @@ def _common(asm: "Assembler") -> None:
         asm.scanner.expect("[", "'[' before the size of the block")
         asm.writer.common(name, _size(asm, "The size of a block"))
         asm.scanner.expect("]", "']' after the size of the block")
-        asm.declare_external(name)
+        asm.table.declare_external(name)
 
 
 def _text_for_link(asm: "Assembler") -> None:
@@ -449,9 +454,10 @@ DIRECTIVES: dict[str, Callable[["Assembler"], object]] = {
     "TITLE": _title, "UNIVER": _universal, "SEARCH": _search, "END": _end(more=False), "PRGEND": _end(more=True),
     "ENTRY": _public(entry=True), "INTERN": _public(entry=False), "EXTERN": _extern, "TWOSEG": _two_segments,
     "HISEG": _high_segment, "RELOC": _reloc, "LOC": _loc, ".ORG": _org, "PHASE": _phase, "DEPHAS": _dephase,
-    "BLOCK": lambda asm: asm.advance(_size(asm, "The size of a block")), "LIT": lambda asm: asm.place_literals(),
-    "VAR": lambda asm: asm.place_variables(), "ARRAY": _array, "RADIX": _radix, "DEFINE": _define, "OPDEF": _opdef,
-    "INTEGE": lambda asm: asm.variables.update(dict.fromkeys(_names(asm, _new_variable), 1)),
+    "BLOCK": lambda asm: asm.placing.advance(_size(asm, "The size of a block")),
+    "LIT": lambda asm: asm.literals.place(), "VAR": lambda asm: asm.placing.place_variables(),
+    "ARRAY": _array, "RADIX": _radix, "DEFINE": _define, "OPDEF": _opdef,
+    "INTEGE": lambda asm: asm.placing.variables.update(dict.fromkeys(_names(asm, _new_variable), 1)),
     "SYN": _synonym, "PURGE": _purge, ".COMMO": _common, ".TEXT": _text_for_link,
     "REPEAT": _repeat, "PRINTX": _print,
     "STOPI": lambda asm: asm.scanner.stop_repeating(),

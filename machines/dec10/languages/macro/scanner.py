@@ -21,6 +21,7 @@ MOST_EXPANDED_CHARACTERS = 5_000_000
 IRP_MARK = "\x01"  # it stands round the number of an IRP that has not been expanded yet
 
 SYMBOL = re.compile(r"(?:[A-Za-z$%]|\.(?![0-9]))[A-Za-z0-9.$%]*")
+DEFINES = re.compile(r"[ \t]*(::?!?|==?[:!]{0,2})")  # what follows a name in its definition
 _BEGINS_SYMBOL = frozenset(string.ascii_letters + "$%.")
 _BRACKET = re.compile("[<>]")
 

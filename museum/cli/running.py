@@ -13,14 +13,15 @@ from museum.catalogue import Exhibit, Tour, stories
 from museum.catalogue.files import relative_path
 from museum.cli import arguments
 from museum.cli.console import complain, parse_settings, print_json, print_markdown, say, session, warn
-from museum.cli.terminal import attending, progress_line
+from museum.cli.terminal import ProgressLine, attending, progress_line
 from museum.drawing.words import duration, figure, inert
-from museum.model import File, MuseumError
+from museum.model import File, MuseumError, fastcore
 from museum.runner import batch
 from museum.runner.identify import products_of
 from museum.runner.report import Report, products
 from museum.runner.request import Request, for_files
 from museum.runner.run import Run
+from museum.storage import cache
 from museum.teaching.verification import verify_exhibit
 
 
@@ -94,7 +95,7 @@ def run(
     """Run an exhibit, or your own source, deck or tape."""
     factor, wanted = speed_factor(speed), Reporting(**reporting)
     with progress_line() as progress:
-        live = Run(arguments.request_from(targets, machine, replace, data, settings))
+        live = _begin(arguments.request_from(targets, machine, replace, data, settings), progress)
         if not wanted.as_json:
             _introduce(live)
         with attending(live, progress, echo=not wanted.as_json) as attendant:
@@ -105,6 +106,18 @@ def run(
     _summarise(live, report, brief=wanted.as_json)
     wanted.deliver(live, report, attendant.opened)
     sys.exit(0 if report.passed else 1)
+
+
+def _begin(request: Request, progress: ProgressLine) -> Run:
+    """A library that has to be made means a first run, which will most likely need its processor compiled too."""
+
+    def slow_job(activity: str) -> None:
+        progress.announce(activity)
+        if activity:
+            fastcore.compile_meanwhile(request.machine_class)
+
+    with cache.announcing(slow_job):
+        return Run(request)
 
 
 def speed_factor(speed: str | None) -> float | None:

@@ -27,6 +27,20 @@ def announcing(listener: Callable[[str], None]) -> Iterator[None]:
         _listener.reset(token)
 
 
+@contextlib.contextmanager
+def announced(activity: str) -> Iterator[None]:
+    """Tell the listener of a slow job, if it has a name."""
+    listener = _listener.get()
+    if not (listener and activity):
+        yield
+        return
+    listener(activity)
+    try:
+        yield
+    finally:
+        listener("")
+
+
 def cache_folder() -> Path:
     return Path(os.environ.get("MUSEUM_CACHE") or platformdirs.user_cache_dir("computing-museum", appauthor=False))
 
@@ -60,12 +74,8 @@ def cached_bytes(name: str, key: bytes, make: Callable[[], bytes], activity: str
     """`make()`, remembered between runs. `key` must cover everything that the result depends on."""
     data = lookup(name, key)
     if data is None:
-        announce = (_listener.get() if activity else None) or (lambda _: None)
-        announce(activity)
-        try:
+        with announced(activity):
             data = make()
-        finally:
-            announce("")
         keep(name, key, data)
     return data
 

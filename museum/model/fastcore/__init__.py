@@ -4,7 +4,7 @@
 """
 
 from museum.model.fastcore.core import Core, bits_of_float, cold, fitted, float_of_bits, hot, load64, probe, rarely
-from museum.model.fastcore.loop import LOOPS, FastLoop, engine, loops_of, setup_seconds
+from museum.model.fastcore.loop import LOOPS, FastLoop, compile_meanwhile, engine, is_compiling, loops_of, setup_seconds
 from museum.model.fastcore.tables import ConstantTable
 
 __all__ = [
@@ -14,10 +14,12 @@ __all__ = [
     "FastLoop",
     "bits_of_float",
     "cold",
+    "compile_meanwhile",
     "engine",
     "fitted",
     "float_of_bits",
     "hot",
+    "is_compiling",
     "load64",
     "loops_of",
     "probe",

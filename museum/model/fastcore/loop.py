@@ -29,10 +29,12 @@ PYTHON_SECONDS_WARM = 0.005  # loading cached code costs several times that, but
 PYTHON_SECONDS_COLD = 0.2
 PYTHON_SECONDS_PATIENT = 40.0
 _PYTHON_SLICE = 500
+_SWITCH_SECONDS = 0.0002  # a thread waits so long for the interpreter after each call of LLVM
 ENTRY = "museum_core_loop"
 _PROTOTYPE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)
 _WEB_TRIPLE = "wasm32-unknown-emscripten"
 _WEB_FEATURES = "+simd128,+sign-ext,+bulk-memory,+mutable-globals,+nontrapping-fptoint"
+_COMPILING = "Compiling the processor (only this once)"
 _ENGINE = os.environ.get("MUSEUM_ENGINE", "")
 _forced: ContextVar[str] = ContextVar("engine", default=_ENGINE)
 _compiler_lock = threading.Lock()
@@ -92,7 +94,7 @@ class FastLoop(Generic[C]):
             return False
         self._patience += PYTHON_SECONDS_COLD
         longest = PYTHON_SECONDS_PATIENT if _forced.get() == "patient" else PYTHON_SECONDS_COLD
-        return self._python_seconds > longest or self.is_cached()
+        return self._python_seconds > longest or (not is_compiling() and self.is_cached())
 
     def is_cached(self) -> bool:
         with _setting_up(), self._or_python():
@@ -117,7 +119,7 @@ class FastLoop(Generic[C]):
             self._has_failed = True
 
     def _load(self) -> None:
-        with _setting_up(), _compiler_lock:
+        with _setting_up(), cache.announced(_COMPILING if is_compiling() else ""), _compiler_lock:
             if self._native is not None:
                 return
             if module := cache.shipped(self._name):
@@ -125,8 +127,7 @@ class FastLoop(Generic[C]):
                 return
             import llvmlite.binding as llvm
 
-            activity = "Compiling the processor (only this once)"
-            code = cache.cached_bytes(self._name, self._key(), self._object_code, activity)
+            code = cache.cached_bytes(self._name, self._key(), self._object_code, _COMPILING)
             self._jit = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
             self._jit.add_object_file(llvm.ObjectFileRef.from_data(code))
             self._jit.finalize_object()
@@ -170,6 +171,21 @@ def loops_of(machine: type) -> list[FastLoop[Any]]:
     """Those in the package of this class."""
     package = machine.__module__.rpartition(".")[0]
     return [loop for loop in LOOPS if loop.loop.__module__.startswith(package)]
+
+
+def compile_meanwhile(machine: type) -> None:
+    """Have another of the host's processors compile this machine's, while the program is being built."""
+    if _forced.get() == "python" or is_compiling():
+        return
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    for loop in loops_of(machine):
+        threading.Thread(target=loop.compile, name=_COMPILING).start()
+
+
+def is_compiling() -> bool:
+    """Whether another thread is still at that."""
+    others = set(threading.enumerate()) - {threading.current_thread()}
+    return any(thread.name == _COMPILING for thread in others)
 
 
 _setup = threading.local()

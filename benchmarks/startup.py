@@ -31,10 +31,14 @@ class Cost(NamedTuple):
     megabytes: float
 
 
+def _plain_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "MUSEUM"))}
+
+
 def _install(source: Path, folder: Path) -> Path:
     """Gives the `museum` command."""
     venv.create(folder, with_pip=True)
-    subprocess.run([folder / "bin/pip", "install", "--quiet", "--disable-pip-version-check", source], check=True)
+    subprocess.run([folder / "bin/pip", "install", "-qq", source], env=_plain_environment(), check=True)
     return folder / "bin/museum"
 
 
@@ -45,8 +49,8 @@ def _check_out_release(folder: Path) -> Path:
 
 
 def _once(museum: Path, command: str, cache: Path) -> Cost:
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "MUSEUM"))}
-    environment["MUSEUM_CACHE"] = str(cache)
+
+    environment = _plain_environment() | {"MUSEUM_CACHE": str(cache)}
     quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     began = time.perf_counter()
     process = subprocess.Popen([museum, *command.split()], env=environment, **quiet)

@@ -97,9 +97,8 @@ class Pdp11(Computer):
         end = max((block.address + len(block.data) for block in blocks if block.data), default=0)
         if end > self.core.size:
             raise file.error(f"This tape reaches address {end - 1:06o}, beyond the core. {core_advice(end)}")
-        core = memoryview(self.core.words).cast("B")
         for block in blocks:
-            core[block.address : block.address + len(block.data)] = block.data
+            self.core_bytes[block.address : block.address + len(block.data)] = block.data
             if not block.data and not block.address & 1:
                 self.core.r[PC] = self.console_address = block.address
 

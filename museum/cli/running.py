@@ -22,7 +22,6 @@ from museum.runner.report import Report, products
 from museum.runner.request import Request, for_files
 from museum.runner.run import Run
 from museum.storage import cache
-from museum.teaching.verification import verify_exhibit
 
 
 def reporting(command: arguments.F) -> arguments.F:
@@ -209,6 +208,7 @@ def build(files: Sequence[Path], machine: str, out: Path, settings: Sequence[str
 def verify(names: Sequence[str], machine: str | None, max_instructions: int, max_seconds: float | None) -> None:
     """Run exhibits and tours, all of them by default, and apply their checks."""
     from museum.teaching.tours import verify_tour
+    from museum.teaching.verification import verify_exhibit
 
     catalogue = session.catalogue
     chosen: list[Exhibit | Tour] = [catalogue.tours.get(name) or catalogue.find(name) for name in names]

@@ -1,12 +1,14 @@
 """The one clock of a machine, and the alarms set on it."""
 
 import bisect
+import operator
 from typing import Any
 
 from museum.model.fastcore.core import NEVER, Core
 from museum.model.state import Part
 
 NANOSECONDS = 10**9
+_TIME_OF = operator.itemgetter(0)
 
 
 class Clock(Part):
@@ -34,8 +36,8 @@ class Clock(Part):
 
     def at(self, time: int, method: str, *arguments: Any) -> None:
         """Call `method` between steps, once `time` has come."""
-        bisect.insort(self.alarms, (time, method, arguments), key=lambda alarm: alarm[0])
-        self.core.deadline = self.next_alarm
+        bisect.insort(self.alarms, (time, method, arguments), key=_TIME_OF)
+        self.core.deadline = self.alarms[0][0]
 
     def after(self, ticks: int, method: str, *arguments: Any) -> None:
         self.at(self.core.now + ticks, method, *arguments)

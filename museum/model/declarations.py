@@ -3,6 +3,7 @@
 A `field` is a path from the machine to an attribute, property or method, such as "core.registers.7".
 """
 
+import functools
 from dataclasses import dataclass
 from typing import Any
 
@@ -72,11 +73,16 @@ class Keyboard:
 
 
 def read_field(root: Any, path: str) -> Any:
+    for step in _steps_of(path):
+        root = getattr(root, step) if isinstance(step, str) else root[step]
+    return root
+
+
+@functools.lru_cache(1024)
+def _steps_of(path: str) -> tuple[str | int, ...]:
     if "__" in path.removesuffix(".__len__"):  # the paths of alarms also come out of saved runs
         raise AttributeError(f"'{path}' is not a field")
-    for name in path.split("."):
-        root = root[int(name)] if name.isdigit() else getattr(root, name)
-    return root
+    return tuple(int(name) if name.isdigit() else name for name in path.split("."))
 
 
 def write_field(root: Any, path: str, value: Any) -> None:

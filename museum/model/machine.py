@@ -184,7 +184,7 @@ class Machine(Part):
             stop = self.__execute_tracked(probes.tracker) if probes.tracker else self.execute()
             if stop and stop.kind in ("halted", "fault"):
                 self.stopped = stop
-            elif core.steps > before and (tripped := self.__ask_guards()):
+            elif probes.sentries and core.steps > before and (tripped := self.__ask_guards()):
                 self.stopped = tripped
             elif core.steps > before and (reason := (core.probing and probes.hit()) or self.__noticed):
                 return reason
@@ -204,8 +204,7 @@ class Machine(Part):
         return stop
 
     def __ask_guards(self) -> Stop | None:
-        sentries = self.probes.sentries
-        return self.guard() if sentries and not sentries.isdisjoint(self.positions()) else None
+        return None if self.probes.sentries.isdisjoint(self.positions()) else self.guard()
 
     def guard(self) -> Stop | None:
         """A step has brought the machine to one of `probes.sentries`. Give a fault if the program has gone wrong."""

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class View:
     caption: str = ""  # what is happening now, in a sentence
 
@@ -26,14 +26,14 @@ def plain(value: Any) -> Any:
     return None if isinstance(value, float) and value - value != 0 else value  # JSON has no infinity or NaN
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table(View):
     columns: Sequence[str]
     rows: Sequence[Sequence[str | int | float]]
     current: int | None = None  # the row to point at
 
 
-@dataclass(frozen=True)
+@dataclass
 class Region:
     start: float
     end: float
@@ -51,7 +51,7 @@ def regions_in_use(cells: bytes, grain: int) -> list[Region]:
     return regions
 
 
-@dataclass(frozen=True)
+@dataclass
 class Strip:
     """A memory, tape or disc from 0 to `size`."""
 
@@ -63,12 +63,12 @@ class Strip:
     round: bool = False  # one turn of a disc
 
 
-@dataclass(frozen=True)
+@dataclass
 class Map(View):
     strips: Sequence[Strip]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Grid(View):
     """Cells by rows. With `values` it is a heat map; `labels` are written in the cells."""
 
@@ -81,7 +81,7 @@ class Grid(View):
     column_names: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
+@dataclass
 class Vertex:
     id: str
     label: str
@@ -89,7 +89,7 @@ class Vertex:
     group: str = ""  # vertices of one group are boxed together
 
 
-@dataclass(frozen=True)
+@dataclass
 class Graph(View):
     """A directed graph without cycles. An arc joins two vertices, or two groups."""
 
@@ -97,20 +97,20 @@ class Graph(View):
     arcs: Sequence[tuple[str, str]]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Track:
     name: str
     regions: Sequence[Region]  # in seconds of machine time
 
 
-@dataclass(frozen=True)
+@dataclass
 class Timeline(View):
     tracks: Sequence[Track]
     start: float
     end: float
 
 
-@dataclass(frozen=True)
+@dataclass
 class Series:
     name: str
     x: Sequence[float]
@@ -119,7 +119,7 @@ class Series:
     radii: Sequence[float] = ()  # for circles, which also make the two scales equal
 
 
-@dataclass(frozen=True)
+@dataclass
 class Plot(View):
     series: Sequence[Series]
     x_label: str = ""
@@ -129,13 +129,13 @@ class Plot(View):
     x_names: Sequence[str] = ()  # words to stand at x = 0, 1, 2 ... instead of numbers
 
 
-@dataclass(frozen=True)
+@dataclass
 class Card:
     text: str
     columns: Sequence[int]  # 12 bits each, as `museum.model.media.holes` makes them
     label: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Cards(View):
     cards: Sequence[Card]

@@ -11,7 +11,7 @@ from machines.pdp11.hardware.device import ENABLE, GO, Device
 from machines.pdp11.hardware.discs import WC, FixedHeadDisc
 from machines.pdp11.hardware.idling import IN_WAIT, Idling
 from machines.pdp11.hardware.paper import LPB, LPS, CardReader, LinePrinter, TapePunch, TapeReader
-from machines.pdp11.hardware.processor import LOOP, granted_line, new_cpu
+from machines.pdp11.hardware.processor import LOOP, NO_LINE, granted_line, new_cpu
 from machines.pdp11.hardware.terminals import TKS, DialUpLines, LineClock, Teletype
 from machines.pdp11.hardware.unibus import only_gathers
 from museum.model import (
@@ -84,11 +84,13 @@ class Computer(Machine):
         Metric("lines_printed", "printer.lines_fed", "Lines on the line printer"),
     )
     keyboard = Keyboard("teletype", by_line=False, every_key=True)
-    wiring: ClassVar[tuple[str, ...]] = ("owners", "devices")
+    wiring: ClassVar[tuple[str, ...]] = ("owners", "devices", "core_bytes", "_words")
 
     def __init__(self, options: Mapping[str, Any], build: Build) -> None:
         super().__init__(options, build, new_cpu(options["core"] * BYTES_PER_K), TICKS_PER_SECOND)
         cpu = self.core
+        self._words: list[int] = cpu.words
+        self.core_bytes = memoryview(cpu.words).cast("B")[: cpu.size]
         self.add_memory(
             Memory("core", cpu.size // 2, 16, address_step=2, cells=cpu.words, doc="Words, at even addresses")
         )
@@ -113,10 +115,13 @@ class Computer(Machine):
 
     def execute(self) -> Stop | None:
         cpu = self.core
+        waking_line = granted_line(cpu) if cpu.waiting else NO_LINE
+        if cpu.waiting and waking_line == NO_LINE:
+            return self.idling.wait()
         if stop := self.idling.pass_time():
             return stop
-        if cpu.waiting:  # and an interrupt is about to end that
-            self.sleeps.append((self.asleep_since, cpu.now, granted_line(cpu)))
+        if cpu.waiting:
+            self.sleeps.append((self.asleep_since, cpu.now, waking_line))
             self.ticks_asleep += cpu.now - self.asleep_since
             cpu.waiting = 0
         reason = LOOP(cpu)
@@ -143,7 +148,9 @@ class Computer(Machine):
     def _serve_devices(self) -> None:
         cpu = self.core
         count, cpu.accesses = cpu.accesses, 0
-        for address, value in zip(cpu.access_address[:count], cpu.access_value[:count], strict=True):
+        addresses, values = cpu.access_address, cpu.access_value
+        for slot in range(count):
+            address, value = addresses[slot], values[slot]
             if address & ~1 == LPB and only_gathers(self.printer[LPS], value):  # some time ago, so it stirs nothing
                 self.printer.serve(address, value)
                 continue
@@ -175,7 +182,7 @@ class Computer(Machine):
 
     def word(self, address: int) -> int:
         """The word at `address`, looked at without disturbing any device."""
-        return int(self.core.words[(address & WORD) >> 1])
+        return self._words[(address & WORD) >> 1]
 
     @property
     def compute_seconds(self) -> float:

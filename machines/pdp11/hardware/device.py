@@ -69,7 +69,7 @@ class Device(Peripheral):
         """The bus's INIT signal."""
 
     def after(self, ticks: int, method: str, *arguments: Any) -> None:
-        self.clock.after(ticks, f"{self.name}.{method}", *arguments)
+        self.clock.at(self.cpu.now + ticks, f"{self.name}.{method}", *arguments)
 
     def cancel(self, method: str) -> None:
         self.clock.cancel(f"{self.name}.{method}")

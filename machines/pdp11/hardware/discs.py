@@ -65,7 +65,7 @@ class Disc(Device):
         return self
 
     def begin(self, wait: int, moving: int, *arguments: int) -> None:
-        now = self.clock.now
+        now = self.cpu.now
         self.transfers += 1
         self.ticks_begun += wait + moving
         self.spells.append((now, now + wait, now + wait + moving))
@@ -77,7 +77,7 @@ class Disc(Device):
 
     def move(self, function: int, place: int, address: int, count: int, hold: bool) -> tuple[int, bool]:
         """Transfer up to `count` words, stopping at the end of core. Gives how many, and whether they matched."""
-        core = memoryview(self.cpu.words).cast("B")[: self.cpu.size]
+        core = self.machine.core_bytes
         count = 0 if address >= len(core) else count if hold else min(count, (len(core) - address) // 2)
         window = core[address : address + 2 * (min(count, 1) if hold else count)]
         if function == READ:
@@ -141,12 +141,13 @@ class FixedHeadDisc(Disc):
             status &= settable
             self[DAE] &= ~RF_NO_SUCH_MEMORY
             place, count = self.place, WORD + 1 - self[WC]
-            wait = (place * RF_WORD_TIME - self.clock.now) % (RF_TRACK_WORDS * RF_WORD_TIME)
+            wait = (place * RF_WORD_TIME - self.cpu.now) % (RF_TRACK_WORDS * RF_WORD_TIME)
             self.begin(wait, count * RF_WORD_TIME, function, place, count)
         self.set_status(DCS, state.RF11, status)
 
     def finish(self, function: int, place: int, count: int) -> None:
-        start, hold = core_address(self[DCS], self[CMA]), bool(self[DAE] & HOLD_ADDRESS)
+        status, extension = self[DCS], self[DAE]
+        start, hold = core_address(status, self[CMA]), bool(extension & HOLD_ADDRESS)
         on_disc = max(0, min(count, self.words - place))
         moved, matched = self.move(function, place, start, on_disc, hold)
         left_core = moved < on_disc
@@ -158,7 +159,7 @@ class FixedHeadDisc(Disc):
         self[CMA] = next_address & WORD
         self[DAR] = next_place & WORD
         high_place = (next_place >> 16) & HIGH_PLACE_BITS
-        self[DAE] = (self[DAE] & HOLD_ADDRESS) | high_place | (RF_NO_SUCH_MEMORY if left_core else 0)
-        self.set_status(DCS, state.RF11, self[DCS] | DONE | errors | (ERROR if errors else 0))
+        self[DAE] = (extension & HOLD_ADDRESS) | high_place | (RF_NO_SUCH_MEMORY if left_core else 0)
+        self.set_status(DCS, state.RF11, status | DONE | errors | (ERROR if errors else 0))
         if function == READ:
             self.machine.read_from_disc(place, start, moved)

@@ -14,7 +14,7 @@ from machines.pdp11.hardware import cpu as state
 from machines.pdp11.hardware.cpu import MILLISECOND, PC, TICKS_PER_SECOND, Cpu, was_polled
 from machines.pdp11.hardware.device import BUSY, ENABLE
 from machines.pdp11.hardware.paper import CRS, HOPPER_EMPTY
-from machines.pdp11.hardware.processor import LOOP, granted_line
+from machines.pdp11.hardware.processor import LOOP
 from machines.pdp11.hardware.terminals import TKS
 from museum.model import Part, Stop, record, stops
 from museum.model.fastcore.core import BREAK_FILTER_SIZE, NEVER
@@ -28,6 +28,10 @@ MOST_VISITS = 6  # to the same instruction in one turn, as when that is in a sub
 CLOCKED_PATIENCE = 10 * TICKS_PER_SECOND  # how long only the line clock must have acted before a program is waiting
 _TURNING = (1 << state.RF_ANGLE) | (1 << state.RK_DRIVE)
 IN_WAIT = stops.idle("The processor is in WAIT, and no device is at work.")
+_COPIED = (
+    (0, Cpu.probing.offset),
+    (Cpu.r.offset, Cpu.last_call.offset),
+)  # all but the debugger's and the watch's fields
 _BACKGROUND = ("mains.tick", "teletype.offer")
 
 
@@ -71,18 +75,21 @@ class Idling(Part):
             return False
         return bool(self.cpu.waiting) or self._find_loop(counting=True) is not None
 
+    def wait(self) -> Stop:
+        """The processor is in WAIT, with no interrupt to grant."""
+        return self._need(0, waiting=True) or IN_WAIT
+
     def pass_time(self) -> Stop | None:
         """Look at the program if that is due, and skip what can be. Gives a stop if only the operator can help."""
         cpu = self.cpu
-        if cpu.waiting and granted_line(cpu) < 0:
-            return self._need(0, waiting=True) or IN_WAIT
         if cpu.now >= self.next_look:
             loop = None if cpu.waiting else self._find_loop(counting=not self.is_a_device_at_work())
             if loop and (stop := self._need(loop.polled)):
                 return stop
             self.loop, self.loop_ends = loop, cpu.deadline
             self.next_look = cpu.now + min(max(self.quiet_time, FIRST_LOOK), LONGEST_INTERVAL)
-        cpu.deadline = min(cpu.deadline, self.next_look)
+        if cpu.deadline > self.next_look:
+            cpu.deadline = self.next_look
         if self.loop and cpu.now < self.loop_ends and not cpu.probing:
             loop = self.loop
             # Two turns are left to be made, so that all the registers end as they would have.
@@ -121,10 +128,11 @@ class Idling(Part):
         """The loop that the program is in, if it changes nothing. With `counting` it may count in one word, as a
         program does that makes a random number out of the time that its user takes."""
         cpu, twin = self.cpu, self._twin
-        ctypes.memmove(ctypes.addressof(twin), ctypes.addressof(cpu), Cpu.last_call.offset)  # without the watch
+        for start, end in _COPIED:
+            ctypes.memmove(ctypes.addressof(twin) + start, ctypes.addressof(cpu) + start, end - start)
         ctypes.memset(twin.break_filter, 0, BREAK_FILTER_SIZE)
         twin.break_filter[cpu.r[PC] % BREAK_FILTER_SIZE] = 1
-        twin.probing, twin.watch_count, twin.polled = 1, 0, 0
+        twin.probing, twin.polled = 1, 0
         twin.step_limit, twin.deadline = cpu.steps + LONGEST_LOOP, NEVER
         registers = cpu.r[:]
         for _ in range(MOST_VISITS):

@@ -9,7 +9,6 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from machines.pdp11.formats import tables
-from machines.pdp11.formats.objects import ABSOLUTE
 from machines.pdp11.hardware.cpu import SP, WORD, signed
 from machines.pdp11.hardware.instructions import JSR_R5
 from machines.pdp11.system import naming, values
@@ -109,6 +108,7 @@ class Tables(VariableTables):
         return moves
 
     def library_line(self) -> tuple[File, int] | None:
+        from machines.pdp11.formats.objects import ABSOLUTE
         from machines.pdp11.system import runtime
 
         machine = self.machine

@@ -8,6 +8,7 @@ Compiled code has no bounds checks, wraps at 64 bits and cannot allocate: see do
 
 import contextlib
 import ctypes
+import functools
 import os
 import sys
 import threading
@@ -25,7 +26,7 @@ from museum.storage import cache
 
 C = TypeVar("C", bound=Core)
 
-PYTHON_SECONDS_WARM = 0.005  # loading cached code costs several times that, but few runs end in between
+PYTHON_SECONDS_WARM = 0.002  # loading cached code costs ten times that, but few runs end in between
 PYTHON_SECONDS_COLD = 0.2
 PYTHON_SECONDS_PATIENT = 40.0
 _PYTHON_SLICE = 500
@@ -98,7 +99,7 @@ class FastLoop(Generic[C]):
 
     def is_cached(self) -> bool:
         with _setting_up(), self._or_python():
-            return bool(cache.shipped(self._name)) or cache.lookup(self._name, self._key()) is not None
+            return bool(cache.shipped(self._name)) or cache.lookup(self._name, self._native_key) is not None
         return False
 
     def compile(self) -> None:
@@ -127,7 +128,7 @@ class FastLoop(Generic[C]):
                 return
             import llvmlite.binding as llvm
 
-            code = cache.cached_bytes(self._name, self._key(), self._object_code, _COMPILING)
+            code = cache.cached_bytes(self._name, self._native_key, self._object_code, _COMPILING)
             self._jit = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
             self._jit.add_object_file(llvm.ObjectFileRef.from_data(code))
             self._jit.finalize_object()
@@ -147,12 +148,16 @@ class FastLoop(Generic[C]):
         activity = "Compiling a processor for the browser"
         return cache.cached_bytes(self._name, self._key(_WEB_TRIPLE), lambda: self._object_code(machine), activity)
 
-    def _key(self, target: str = "") -> bytes:
+    @functools.cached_property
+    def _native_key(self) -> bytes:
+        return self._key(_host())
+
+    def _key(self, target: str) -> bytes:
         """Everything that the object code depends on."""
         import llvmlite
 
         layout = [(name, kind.__name__) for name, kind in structure_fields(self.structure)]
-        parts = (layout, sys.version, target or _host(), llvmlite.__version__, _contents(self.loop))
+        parts = (layout, sys.version, target, llvmlite.__version__, _contents(self.loop))
         return repr(parts).encode() + cache.fingerprint(Path(__file__).parent)
 
     def _object_code(self, machine: Any = None) -> bytes:

@@ -11,7 +11,6 @@ from museum.catalogue.schema import Check, as_numbers, flattened
 from museum.model import Machine, MuseumError, suggestion
 from museum.model.machine import declared
 from museum.model.memory import from_radix, in_radix
-from museum.runner import expressions
 from museum.runner.steps import find_places
 
 MOST_PATTERN_SECONDS = 1
@@ -143,6 +142,8 @@ def _numbers(check: Check, machine: Machine, report: Mapping[str, Any]) -> Findi
 
 
 def _variable(check: Check, machine: Machine, report: Mapping[str, Any]) -> Finding:
+    from museum.runner import expressions
+
     found = expressions.locate(machine, check.variable or "")
     values, wanted = found.values(), check.equals if check.near is None else check.near
     if found.type.kind not in (int, float):

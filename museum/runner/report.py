@@ -2,7 +2,6 @@
 
 import base64
 from collections.abc import Iterable, Sequence
-from html import escape
 from typing import Any, Self
 
 from museum.catalogue.schema import Check
@@ -41,6 +40,8 @@ class Report(dict[str, Any]):
         return self
 
     def _repr_html_(self) -> str:
+        from html import escape
+
         from museum.drawing.pictures import draw
 
         told = f"{self['status']}; {self['metrics']['instructions']:,} instructions. {self['message']}"

@@ -250,3 +250,50 @@ def test_tapes_may_have_odd_blocks_and_several_starts():
 def test_a_tape_beyond_the_core_says_how_much_it_needs():
     with pytest.raises(MuseumError, match="core=20"):
         bare().load(File("high.lda", tapes.punch([(0o100000, b"\1")])))
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+def test_enabling_the_rf11_interrupts_once_if_it_is_ready_and_disabling_withdraws_that(engine):
+    source = """
+        MOV #2$,204
+        MOV #340,206
+        BIS #100,177460         ; it is ready, so this interrupts
+        BIS #100,177460         ; and this does not
+        BIC #100,177460
+        MOV #340,177776
+        BIS #100,177460
+        BIC #100,177460
+        CLR 177776
+        MOV #-1,177470
+        HALT
+2$:     INC R0
+        RTI
+"""
+    with fastcore.engine(engine):
+        machine = ran(source)
+    assert (machine.register("R0"), machine.word(0o177460), machine.word(0o177470)) == (1, 0o200, 0o477)
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+@pytest.mark.parametrize("budget", [1, 7, 10**6])
+def test_the_printer_loses_no_character_and_keeps_to_its_132_columns(engine, budget):
+    source = """
+        MOV #101,R0
+        MOV #600.,R1
+1$:     MOVB R0,177516
+        INC R0
+        CMP R0,#133
+        BNE 2$
+        MOV #101,R0
+2$:     DEC R1
+        BNE 1$
+        MOV #12,177516
+        MOV #77,177516
+        MOV #41,177516
+        MOV #12,177516
+"""
+    machine = loaded(source)
+    with fastcore.engine(engine):
+        while machine.run(budget).kind == "budget":
+            pass
+    assert machine.output() == (string.ascii_uppercase * 6)[:132] + "\n?!\n"

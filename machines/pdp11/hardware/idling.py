@@ -28,10 +28,8 @@ MOST_VISITS = 6  # to the same instruction in one turn, as when that is in a sub
 CLOCKED_PATIENCE = 10 * TICKS_PER_SECOND  # how long only the line clock must have acted before a program is waiting
 _TURNING = (1 << state.RF_ANGLE) | (1 << state.RK_DRIVE)
 IN_WAIT = stops.idle("The processor is in WAIT, and no device is at work.")
-_COPIED = (
-    (0, Cpu.probing.offset),
-    (Cpu.r.offset, Cpu.last_call.offset),
-)  # all but the debugger's and the watch's fields
+# The parts of a `Cpu` that are neither the debugger's nor the watch's.
+_COPIED = ((0, Cpu.probing.offset), (Cpu.r.offset, Cpu.last_call.offset))
 _BACKGROUND = ("mains.tick", "teletype.offer")
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from machines.illiac4.hardware.front_end import Request
 from machines.illiac4.hardware.quadrant import PES
 from machines.illiac4.languages.glypnir.emitter import ALL, MODE
-from machines.illiac4.languages.glypnir.expressions import INDEX_SIGN_BIT, LARGEST_INDEX, Expressions, counted_in_cu
+from machines.illiac4.languages.glypnir.expressions.base import INDEX_SIGN_BIT, LARGEST_INDEX, counted_in_cu
+from machines.illiac4.languages.glypnir.expressions.in_pes import Expressions
 from machines.illiac4.languages.glypnir.tree import (
     BOOLEAN,
     INTEGER,

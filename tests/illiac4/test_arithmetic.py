@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from machines.illiac4.hardware import half_sums
+from machines.illiac4.hardware import short_cut
 from museum.model import fastcore
 from tests.illiac4.support import ALL, ask, finished, fixed, integer, nested, packed, program, unnested, value
 
@@ -77,7 +77,7 @@ def test_32_bit_halves_are_worked_separately(stem, suffix):
             assert (half, bool(mode & fault_bit)) == (left if wanted is None else wanted, wanted is None)
 
 
-def test_the_short_cut_for_32_bit_sums_agrees_with_the_long_way(monkeypatch):
+def test_the_short_cut_for_32_bit_mode_agrees_with_the_long_way(monkeypatch):
     """With unnormalised numbers, and with the rare cases that it must leave alone."""
     chance = random.Random(32)
 
@@ -91,29 +91,29 @@ def test_the_short_cut_for_32_bit_sums_agrees_with_the_long_way(monkeypatch):
     odd_zeros = [nested(100 << 24, 0)] * 64
     lefts = [*row(50, 54), *row(50, 126), *row(0, 2), *row(126, 127), *odd_zeros, *[0] * 64]
     rights = [*row(50, 54), *row(50, 126), *row(0, 2), *row(126, 127), *row(40, 70), *row(40, 70)]
-    short_cut, taken = half_sums.take_short_cut, []
+    take, taken = short_cut.take, []
 
     def noted(quadrant, variant):
-        taken.append(short_cut(quadrant, variant))
+        taken.append(take(quadrant, variant))
         return taken[-1]
 
-    for mnemonic in ("ADN", "ADRN", "SBN", "SBRN", "SBNA"):
+    for mnemonic in ("ADN", "ADRN", "SBN", "SBRN", "SBNA", "MLN", "MLRN"):
         with fastcore.engine("compiled"):
             compiled = results(mnemonic, lefts, rights, "MODE32;", guards=False)
         with fastcore.engine("python"), monkeypatch.context() as patch:
-            patch.setattr(half_sums, "take_short_cut", noted)
+            patch.setattr(short_cut, "take", noted)
             assert results(mnemonic, lefts, rights, "MODE32;", guards=False) == compiled
-            patch.setattr(half_sums, "take_short_cut", lambda *_: False)
+            patch.setattr(short_cut, "take", lambda *_: False)
             assert results(mnemonic, lefts, rights, "MODE32;", guards=False) == compiled
     assert taken[:6] == [True, True, False, False, False, True]
 
 
 @pytest.mark.parametrize("suffix", ["N", "RN"])
-@pytest.mark.parametrize("stem", ["AD", "SB"])
-def test_32_bit_sums_in_mid_range_are_the_exact_ones_cut_or_rounded(stem, suffix):
+@pytest.mark.parametrize("stem", ["AD", "SB", "ML"])
+def test_32_bit_results_in_mid_range_are_the_exact_ones_cut_or_rounded(stem, suffix):
     chance = random.Random(stem + suffix)
-    pairs = (awkward_pair(chance, 24, 7) for _ in range(128 * ROWS))
-    pairs = [pair for pair in pairs if all(24 < word >> 24 & 127 < 126 for word in pair)][:384]
+    pairs = (awkward_pair(chance, 24, 7) for _ in range(256 * ROWS))
+    pairs = [pair for pair in pairs if all(32 < word >> 24 & 127 < 96 for word in pair)][:384]
     lefts, rights = ([nested(pair[side], pair[side]) for pair in pairs] for side in (0, 1))
     words, _ = results(stem + suffix, lefts, rights, "MODE32;")
     wanted = [expected(stem, left, right, suffix == "RN", 24, 7) for left, right in pairs]

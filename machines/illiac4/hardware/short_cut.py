@@ -1,8 +1,8 @@
-"""A short cut for the commonest work of 32-bit mode: normalised sums and differences.
+"""A short cut for the commonest work of 32-bit mode: normalised sums, differences and products.
 
-The host's doubles hold 32-bit numbers exactly, so it can add them as they are, in half the time of `arithmetic.add`.
-That remains the definition. The short cut gives the same words, and leaves it the rare cases: a result that is out of
-range, and a zero with an exponent, with which `add` would align the other number.
+The host's doubles hold 32-bit numbers exactly, so it can work on them as they are, in half the time. `arithmetic`
+remains the definition. The short cut gives the same words, and leaves it the rare cases: a result that is out of range,
+and a zero with an exponent, with which `arithmetic.add` would align the other number.
 
 A double is a sign, 11 bits of exponent, and 52 of fraction after a leading 1. Here its exponent is 1024 more than the
 machine's, or else the whole double is zero.
@@ -13,6 +13,7 @@ from machines.illiac4.hardware.arithmetic import (
     BOTH_SIGNS,
     FRACTION_BITS,
     HALF_BITS,
+    HALF_EXCESS,
     HALF_EXPONENT,
     HALF_FRACTION,
     INNER_FRACTION,
@@ -34,7 +35,8 @@ _DROPPED_BITS = STORED_BITS + 1 - HALF_BITS
 _HALF_A_PLACE = 1 << (_DROPPED_BITS - 1)
 
 _SIGNS_APART = 8  # the inner sign from the outer
-_SUBTRACTS, _ROUNDS = 1, 2  # the bits of a case
+_OPERATIONS = op.MULTIPLY + 1
+_SCALE = 2.0 ** (HALF_EXCESS + 2)  # each double is so many times the number that it stands for
 
 
 @hot
@@ -62,39 +64,48 @@ def _as_half(double: int, half: int) -> int:
 
 
 @hot
-def _sum(case: int, left: int, right: int, signs: int, half: int) -> tuple[int, int]:
-    """The bits of a double that is ready to be cut short, and the exponents of any zeros."""
+def _result(operation: int, rounds: int, one: float, other: float) -> int:
+    """The bits of a double that is ready to be cut short."""
+    if operation == op.MULTIPLY:
+        result = one * other / _SCALE + 0.0  # which makes minus zero into zero
+        is_too_high = False
+    else:
+        addend = -other if operation == op.SUBTRACT else other
+        result = one + addend
+        # A number that is too small to show in the sum must still lower it, if it has the other sign.
+        is_too_high = (result - one) * (result - addend) > one * addend
+    return bits_of_float(result) + (_HALF_A_PLACE if rounds else -is_too_high)
+
+
+@hot
+def _in_half(case: int, left: int, right: int, signs: int, half: int) -> tuple[int, int]:
+    """The result, and the exponents of any zeros."""
+    operation, rounds = divmod(case, 2)
     one, left_zero = _as_double(left, signs, half)
     other, right_zero = _as_double(right, signs, half)
-    if case & _SUBTRACTS:
-        other = -other
-    total = one + other
-    # A number that is too small to show in the total must still lower it, if it has the other sign.
-    is_too_high = (total - one) * (total - other) > one * other
-    correction = _HALF_A_PLACE if case & _ROUNDS else -is_too_high
-    return bits_of_float(total) + correction, left_zero | right_zero
+    return _result(operation, rounds, one, other), left_zero | right_zero
 
 
-@fitted(4)
-def _add_all(case: int, q: Quadrant, signs: int) -> bool:
-    """The outer sums go to `left`, and the inner to `right`. False if there is a rare case among them."""
-    zeros = sums = 0
+@fitted(2 * _OPERATIONS)
+def _work_out_all(case: int, q: Quadrant, signs: int) -> bool:
+    """The outer results go to `left`, and the inner to `right`. False if there is a rare case among them."""
+    zeros = results = 0
     for pe in range(PES):
-        q.left[pe], outer_zeros = _sum(case, q.rga[pe], q.operand[pe], signs, OUTER_HALF)
-        q.right[pe], inner_zeros = _sum(case, q.rga[pe], q.operand[pe], signs, INNER_HALF)
+        q.left[pe], outer_zeros = _in_half(case, q.rga[pe], q.operand[pe], signs, OUTER_HALF)
+        q.right[pe], inner_zeros = _in_half(case, q.rga[pe], q.operand[pe], signs, INNER_HALF)
         zeros |= outer_zeros | inner_zeros
-        sums |= q.left[pe] | q.right[pe]
-    return not (zeros & _EXPONENT or sums & _OUT_OF_RANGE)
+        results |= q.left[pe] | q.right[pe]
+    return not (zeros & _EXPONENT or results & _OUT_OF_RANGE)
 
 
 @cold
-def take_short_cut(q: Quadrant, variant: int) -> bool:
+def take(q: Quadrant, variant: int) -> bool:
     """Obey the instruction in this way if it can be, and say whether it was."""
     operation = variant & op.OPERATION
-    if operation > op.SUBTRACT or not variant & op.NORMALISED:
+    if operation >= _OPERATIONS or not variant & op.NORMALISED:
         return False
-    case = (_SUBTRACTS if operation == op.SUBTRACT else 0) | (_ROUNDS if variant & op.ROUNDED else 0)
-    if not _add_all(case, q, 0 if variant & op.ABSOLUTE else BOTH_SIGNS):
+    case = 2 * operation + (1 if variant & op.ROUNDED else 0)
+    if not _work_out_all(case, q, 0 if variant & op.ABSOLUTE else BOTH_SIGNS):
         return False
     for pe in range(PES):
         word = _as_half(q.left[pe], OUTER_HALF) | _as_half(q.right[pe], INNER_HALF)

@@ -4,12 +4,13 @@ import functools
 from collections.abc import Mapping
 from typing import Any
 
-from machines.illiac4 import bounds, building, inspection
+from machines.illiac4 import building, inspection
 from machines.illiac4.formats import mps
 from machines.illiac4.formats.data import read_numbers
 from machines.illiac4.hardware.computer import Computer
 from machines.illiac4.hardware.quadrant import OUT_OF_BLOCK
 from machines.illiac4.languages import values
+from machines.illiac4.languages.ask import bounds
 from machines.illiac4.languages.blocks import Tables, own_address
 from machines.illiac4.languages.glypnir import guards
 from machines.illiac4.views import activity, array, mesh, plot, queue, storage

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from machines.illiac4.hardware import short_cut
+from machines.illiac4.hardware import raw_sums, short_cut
 from museum.model import fastcore
 from tests.illiac4.support import ALL, ask, finished, fixed, integer, nested, packed, program, unnested, value
 
@@ -77,7 +77,14 @@ def test_32_bit_halves_are_worked_separately(stem, suffix):
             assert (half, bool(mode & fault_bit)) == (left if wanted is None else wanted, wanted is None)
 
 
-def test_the_short_cut_for_32_bit_mode_agrees_with_the_long_way(monkeypatch):
+@pytest.mark.parametrize(
+    "way, mnemonics, rows_taken",
+    [
+        (short_cut, ("ADN", "ADRN", "SBN", "SBRN", "SBNA", "MLN", "MLRN"), [True, True, False, False, False, True]),
+        (raw_sums, ("AD", "ADR", "ADA", "SB", "SBR", "SBRA"), [True, True, True, False, True, True]),
+    ],
+)
+def test_a_short_cut_for_32_bit_mode_agrees_with_the_long_way(monkeypatch, way, mnemonics, rows_taken):
     """With unnormalised numbers, and with the rare cases that it must leave alone."""
     chance = random.Random(32)
 
@@ -91,21 +98,21 @@ def test_the_short_cut_for_32_bit_mode_agrees_with_the_long_way(monkeypatch):
     odd_zeros = [nested(100 << 24, 0)] * 64
     lefts = [*row(50, 54), *row(50, 126), *row(0, 2), *row(126, 127), *odd_zeros, *[0] * 64]
     rights = [*row(50, 54), *row(50, 126), *row(0, 2), *row(126, 127), *row(40, 70), *row(40, 70)]
-    take, taken = short_cut.take, []
+    take, taken = way.take, []
 
     def noted(quadrant, variant):
         taken.append(take(quadrant, variant))
         return taken[-1]
 
-    for mnemonic in ("ADN", "ADRN", "SBN", "SBRN", "SBNA", "MLN", "MLRN"):
+    for mnemonic in mnemonics:
         with fastcore.engine("compiled"):
             compiled = results(mnemonic, lefts, rights, "MODE32;", guards=False)
         with fastcore.engine("python"), monkeypatch.context() as patch:
-            patch.setattr(short_cut, "take", noted)
+            patch.setattr(way, "take", noted)
             assert results(mnemonic, lefts, rights, "MODE32;", guards=False) == compiled
-            patch.setattr(short_cut, "take", lambda *_: False)
+            patch.setattr(way, "take", lambda *_: False)
             assert results(mnemonic, lefts, rights, "MODE32;", guards=False) == compiled
-    assert taken[:6] == [True, True, False, False, False, True]
+    assert taken[:6] == rows_taken
 
 
 @pytest.mark.parametrize("suffix", ["N", "RN"])

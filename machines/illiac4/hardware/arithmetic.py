@@ -129,7 +129,7 @@ def unnormalised(number: Number, rounds: bool, part: int) -> Number:
     half_a_place = 1 << (GUARD - 1 + spare_bits(part)) if rounds else 0
     carry = fraction >> (FRACTION_BITS + GUARD)
     kept = ((fraction >> carry) + half_a_place) >> GUARD
-    second_carry = kept >> FRACTION_BITS  # rounding has made 0.11...1 into 1
+    second_carry = kept >> FRACTION_BITS if rounds else 0  # rounding has made 0.11...1 into 1
     return sign, exponent + carry + second_carry, (kept >> second_carry) & (-1 << spare_bits(part))
 
 

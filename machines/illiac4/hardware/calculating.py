@@ -6,7 +6,7 @@ at one long one.
 
 from machines.illiac4.hardware import operations as op
 from machines.illiac4.hardware import quadrant as state
-from machines.illiac4.hardware import short_cut, watch
+from machines.illiac4.hardware import raw_sums, short_cut, watch
 from machines.illiac4.hardware.arithmetic import (
     BOTH_SIGNS,
     INNER_HALF,
@@ -107,7 +107,7 @@ def arithmetic(q: Quadrant, variant: int) -> int:
             q.rgr[pe] = q.rga[pe]
     if not by_halves:
         _calculate_part(q, variant, WHOLE)
-    elif not short_cut.take(q, variant):
+    elif not (short_cut.take(q, variant) or raw_sums.take(q, variant)):
         _calculate_part(q, variant, OUTER_HALF)
         _calculate_part(q, variant, INNER_HALF)
     if operation <= op.DIVIDE and not variant & op.FIXED:

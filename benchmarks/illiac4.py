@@ -36,6 +36,7 @@ WORKLOADS = {
     "sums, 32-bit": _loop("ADRN X; SBRN Y;", 600_000, *_PAIRS),
     "sums, 32-bit, not rounded": _loop("ADN X; SBN Y;", 600_000, *_PAIRS),
     "sums, 32-bit, not normalised": _loop("AD X; SB Y;", 600_000, *_PAIRS),
+    "sums, 32-bit, rounded but not normalised": _loop("ADR X; SBR Y;", 600_000, *_PAIRS),
     "maximum": _loop("RTL $A,1; IAL $R; SETE I.AND.E; SETE1 E.AND.E; LDA $R; ENABLEALL;", 400_000, _SPREAD),
     "tests, 32-bit": _loop("ADRN X; IAG Y; SETE I.AND.E; SETE1 G.AND.E1; LDA X; ENABLEALL;", 400_000, *_PAIRS),
     "routing": _loop("RTL $A,8; ADRN $R; RTL $A,-1; SBRN $R; ADRN Y; MLRN X;", 400_000, _SPREAD, x="0.2"),

@@ -1,5 +1,6 @@
 """Who may ask what: the checks that every request passes, and the headers that every answer carries."""
 
+import asyncio
 import secrets
 from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
@@ -41,15 +42,23 @@ class Guard:
         known = request.cookies.get("museum-visitor", "")[:64]
         scope["visitor"] = visitor = known or secrets.token_urlsafe(16)
 
+        has_answered = False
+
         async def send_with_headers(message: Message) -> None:
+            nonlocal has_answered
             if message["type"] == "http.response.start":
+                has_answered = True
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
                 if not known:
                     headers.append("Set-Cookie", f"museum-visitor={visitor}; {self._cookie_terms}")
             await send(message)
 
-        await (self._turned_away(request) or self.app)(scope, receive, send_with_headers)
+        try:
+            await (self._turned_away(request) or self.app)(scope, receive, send_with_headers)
+        except asyncio.CancelledError:  # by Ctrl-C at the server, which would report it as a crash
+            if not has_answered:
+                await JSONResponse({"error": "The museum is closing."}, 503)(scope, receive, send_with_headers)
 
     @property
     def _cookie_path(self) -> str:

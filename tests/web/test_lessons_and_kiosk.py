@@ -52,7 +52,7 @@ def test_a_whole_lesson_with_wrong_and_right_answers(page, server, catalogue):
 
 
 def test_a_kiosk_resets_demonstrates_and_reconnects(page, serve):
-    page.excused += ["net::ERR_"]
+    page.excused += ["net::ERR_", "status of 503"]
     arguments = ("--kiosk", "ibm1620-cant-add", "ural14d-graph", "--idle-seconds", 3600)
     kiosk = serve(*arguments)
     page.clock.install()

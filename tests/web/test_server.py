@@ -2,6 +2,7 @@
 
 import json
 import random
+import socket
 import time
 from typing import get_args
 
@@ -208,3 +209,14 @@ def test_behind_a_proxy_and_under_a_path(catalogue, prefix):
         for origin, status in (("https://school.example", 200), ("https://other.example", 403)):
             answer = client.post(f"{prefix}/api/runs", json=SMALL, headers=headers | {"Origin": origin})
             assert answer.status_code == status
+
+
+def test_ctrl_c_in_the_middle_of_a_request_is_no_crash(serve):
+    server = serve()
+    with socket.create_connection(("127.0.0.1", server.port)) as connection:
+        heading = ("POST /api/runs HTTP/1.1", "Host: localhost", "Content-Length: 9", "Expect: 100-continue", "", "")
+        connection.sendall("\r\n".join(heading).encode())
+        answers = connection.makefile("rb")
+        assert b"100" in answers.readline()
+        server.stop()  # which looks for a traceback
+        assert b"The museum is closing." in answers.read()

@@ -167,3 +167,19 @@ def test_overlays_that_call_each_other_in_a_circle_are_refused():
 def test_the_figure_that_the_tour_asks_students_to_beat():
     metrics = museum.run("pdp11-dif11", core=8, partition="auto", spare=8192 - 352 - 7240)["metrics"]
     assert metrics["overlay_loads"] == 31 and metrics["core_words"] <= 7240
+
+
+@pytest.mark.parametrize(
+    "first, last, step",
+    [(32765, 32767, 1), (32000, 32767, 500), (-30000, 30000, 20000), (30000, -32000, -20000), (32767, 5, 1)],
+)
+@pytest.mark.parametrize("parameters", ["{},{},{}", "J,K,L"])
+def test_a_loop_that_is_cut_may_count_to_the_ends_of_the_integers(first, last, step, parameters):
+    loop = f"DO 1 I={parameters.format(first, last, step)}"
+    body = ["M=I", "N=M", "WRITE(6,2) N", "1|CONTINUE", "2|FORMAT(I8)"]
+    source = fortran(f"J={first}", f"K={last}", f"L={step}", loop, *body)
+    wanted = list(range(first, last + (1 if step > 0 else -1), step)) or [first]  # a DO is always done once
+    cuts = [in_random_pieces(source, random.Random(seed)) for seed in range(3)]
+    assert any("DO 1" not in text for text, _ in cuts)
+    for text, overlays in cuts:
+        assert [int(line) for line in printed(run(test_f=text, test_ovl=overlays))] == wanted

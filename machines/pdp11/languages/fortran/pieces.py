@@ -38,7 +38,7 @@ class _Cutter:
         self.piece_names = [names.new(scope.name.rstrip(".")) for _ in range(pieces[-1] + 1)]
         own_names = Names([*scope.variables, *scope.own_routines, *self.piece_names])
         self.link, self.choice = own_names.new("JLNK", numbered=False), own_names.new("JGO", numbered=False)
-        speller = Speller(scope, pieces, own_names)
+        speller = Speller(scope, pieces, own_names, long_integers)
         self.labels = speller.labels
         self.pieces: list[list[Sentence]] = [[] for _ in self.piece_names]
         for sentence in speller.sentences():

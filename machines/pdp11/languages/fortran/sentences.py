@@ -89,8 +89,9 @@ class Names:
 class Speller:
     """`pieces` gives, for each statement of the routine's body, the number of the piece that it goes to."""
 
-    def __init__(self, scope: Scope, pieces: Sequence[int], names: Names) -> None:
+    def __init__(self, scope: Scope, pieces: Sequence[int], names: Names, long_integers: bool) -> None:
         self.scope, self.pieces, self.names = scope, pieces, names
+        self.largest = 2**31 - 1 if long_integers else 2**15 - 1  # INTEGER
         used = {statement.label for statement in scope.unit.statements}
         self.labels = (label for label in itertools.count(9000) if label not in used)
         self.integers: list[str] = []  # the new variables
@@ -176,9 +177,21 @@ class Speller:
         ]
         last = self.loops[index]
         line = self.scope.body[last].place.line.number
-        goes_on = f"{counter}.LE.{limit}" if step.isdigit() else f"{step}/IABS({step})*({limit}-{counter}).GE.0"
-        cards = punched(f"{counter}={counter}+{step}", None, line) + punched(f"IF ({goes_on}) GO TO {top}", None, line)
-        return head, [Sentence(cards, self.pieces[last], None, {counter} | new, [top])]
+        if step.isdigit():
+            sign, highest = "", str(self.largest - int(step))
+        else:
+            sign, highest = f"{step}/IABS({step})*", f"{self.largest}-IABS({step})"
+        cards = punched(f"{counter}={counter}+{step}", None, line)
+        cards += punched(f"IF ({sign}{counter}.LE.{sign}{limit}) GO TO {top}", None, line)
+        piece, names = self.pieces[last], {counter} | new
+        if all(text.isdigit() for text in (first, limit, highest)) and max(int(first), int(limit)) <= int(highest):
+            return head, [Sentence(cards, piece, None, names, [top])]
+        done = next(self.labels)  # a DO ends quietly if its count would overflow, and so must this
+        cards = punched(f"IF ({sign}{counter}.GT.{highest}) GO TO {done}", None, line) + cards
+        return head, [
+            Sentence(cards, piece, None, names, [top, done]),
+            Sentence(punched("CONTINUE", done), piece, done),
+        ]
 
 
 def _parameters(loop: syntax.Do) -> list[str]:

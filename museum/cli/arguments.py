@@ -1,13 +1,14 @@
 """The arguments that several commands share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from museum.catalogue import Exhibit, Tour
 from museum.cli.console import parse_settings, session
-from museum.model import MuseumError
+from museum.model import MuseumError, unknown
 from museum.runner.batch import DEFAULT_MAX_INSTRUCTIONS
 from museum.runner.preparing import prepare
 from museum.runner.request import Request
@@ -42,6 +43,32 @@ def limits(command: F) -> F:
     )(seconds(command))
 
 
+def misplaced(kind: str, name: str, choices: Iterable[str]) -> MuseumError:
+    """The error for a name that is not of this kind. It may be of another, or in a catalogue that was not given."""
+    if name in session.catalogue.tours:
+        return MuseumError(f"{name} is a tour. Play it with `{session.command('tour', name)}`.")
+    if name in session.catalogue.exhibits:
+        return MuseumError(f"{name} is an exhibit. Run it with `{session.command('run', name)}`.")
+    if name in session.registry.machines:
+        return MuseumError(f"{name} is a machine. `{session.command('list', '--machine', name)}` shows its exhibits.")
+    hint = "" if session.catalogue_files else "\nFor one in a catalogue of your own, add --catalogue FILE."
+    return MuseumError(f"{unknown(kind, name, choices)}{hint}")
+
+
+def find_exhibit(name: str) -> Exhibit:
+    if not session.catalogue.knows(name):
+        raise misplaced("exhibit", name, session.catalogue.exhibits)
+    return session.catalogue.find(name)
+
+
+def find_tour(name: str) -> Tour:
+    catalogue = session.catalogue
+    is_faulty = catalogue.knows(name) and name not in catalogue.exhibits
+    if name not in catalogue.tours and not is_faulty:
+        raise misplaced("tour", name, catalogue.tours)
+    return catalogue.find_tour(name)
+
+
 def request_from(
     targets: Sequence[str], machine: str | None, replace: Sequence[Path], data: Path | None, settings: Sequence[str]
 ) -> Request:
@@ -56,6 +83,7 @@ def request_from(
             suffix = Path(targets[0]).suffix.lower()
             takers = " or ".join(spec.id for spec in session.registry.machines.values() if suffix in spec.suffixes)
             raise MuseumError(f"To run your own file, name its machine: --machine {takers or 'ID'}")
-    elif len(targets) > 1:
+        raise misplaced("exhibit", targets[0], session.catalogue.exhibits)
+    if len(targets) > 1:
         raise MuseumError(f"Give one exhibit at a time. To replace one of its files, write --with {targets[1]}")
     return prepare(targets[0], None, (), data, replace, session.catalogue, options)

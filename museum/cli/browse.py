@@ -22,7 +22,7 @@ def list_exhibits(words: tuple[str, ...], machine: str | None, as_json: bool) ->
         rows = [(e["id"], e["title"], e["year"] or "", e["provenance"] + ("" if e["ready"] else " *")) for e in found]
         print_table(("Exhibit", "Title", "Year", "Provenance"), rows)
         if not all(exhibit["ready"] for exhibit in found):
-            print("\n * needs original software: `museum show EXHIBIT` says how to get it")
+            print(f"\n * needs original software: `{session.command('show', 'EXHIBIT')}` says how to get it")
     else:
         say("No exhibit matches.")
     if session.report_catalogue_problems():

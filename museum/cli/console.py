@@ -3,19 +3,22 @@
 import contextlib
 import functools
 import json
+import shlex
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from museum import plugins
-from museum.catalogue import Catalogue
+from museum.catalogue import Catalogue, stories
 from museum.drawing.words import inert
 from museum.model import MuseumError
 from museum.storage.writing import Writer
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+COLUMN_GAP = 3  # what a table puts between its columns
 
 
 class Session:
@@ -44,6 +47,11 @@ class Session:
         if self._catalogue is None:
             self._catalogue = Catalogue(self.catalogue_files, self.registry)
         return self._catalogue
+
+    def command(self, *words: str) -> str:
+        """A command for the user to type next. It must name their catalogues again, or it would not find them."""
+        catalogues = [word for name in self.catalogue_files for word in ("--catalogue", name)]
+        return shlex.join(["museum", *catalogues, *words])
 
     def _protected_paths(self) -> list[Path]:
         uses_catalogue = self.catalogue_files or self._catalogue
@@ -135,6 +143,11 @@ def print_markdown(text: str, stderr: bool = False) -> None:
     target.print(Markdown(inert(text)), width=min(target.width, 100))
 
 
+def print_story(story: str, exhibit_id: str, stderr: bool = False) -> None:
+    """Each suggestion is followed by its command."""
+    print_markdown(stories.for_terminal(story, exhibit_id).replace("`museum ", f"`{session.command()} "), stderr)
+
+
 def parse_settings(settings: Iterable[str]) -> dict[str, str]:
     parsed = {}
     for setting in settings:
@@ -149,7 +162,8 @@ def welcome() -> None:
     catalogue = session.catalogue
     first = next(iter(catalogue.exhibits), "EXHIBIT")
     console().print("A museum of computers that run", style="bold")
-    print(f"{len(catalogue.registry.machines)} machines and {len(catalogue.exhibits)} exhibits. Try:\n")
+    machines = [spec for spec in catalogue.registry.machines.values() if not spec.annex_of]
+    print(f"{len(machines)} machines and {len(catalogue.exhibits)} exhibits. Try:\n")
     print_table(
         ("", ""),
         [

@@ -183,7 +183,7 @@ class Console:
         self._rewound()
 
     def do_break(self, where: str) -> None:
-        """break [ADDRESS | LABEL | line N | FILE:N | event KIND] [if CONDITION]: set a breakpoint, or list them"""
+        """break [WHERE] [if TEST]: stop at an ADDRESS, LABEL, `line N`, FILE:N or `event KIND`; or list the stops"""
         points = [self.run.break_at(where)] if where else self.run.breakpoints.values()
         print(inert("\n".join(f"Breakpoint: {point.words}" for point in points)) or "There are no breakpoints.")
 
@@ -199,9 +199,8 @@ class Console:
         """where: show the place and the time"""
         run, span = self.run, self.machine.source_line()
         status, message = run.standing()
-        print(
-            inert(f"[{run.steps:,} instructions, {duration(self.machine.clock.seconds)}; {status}] {message}".strip())
-        )
+        made = "1 step" if run.steps == 1 else f"{run.steps:,} {run.request.spec.steps_are}"
+        print(inert(f"[{made}, {duration(self.machine.clock.seconds)}; {status}] {message}".strip()))
         if span:
             print(inert(f"{span.file}:{span.line}  {run.source_text(span).strip()}"))
         if library := self.machine.variable_tables().library_line():
@@ -347,7 +346,7 @@ class Console:
         print_table(
             ("", ""), ((method.__doc__ or "").split(": ", 1) for method in dict.fromkeys(self.commands.values()))
         )
-        print("\nThe operator's steps: " + steps.ACTION_HELP)
+        print("\nThe operator's steps:", *steps.ACTION_HELP.split(" | "), sep="\n ")
 
 
 def _destination(typed: str) -> Path:

@@ -38,7 +38,7 @@ def mark(
     Each run is stopped after 10 seconds, unless --max-seconds says otherwise.
     """
     paths = submissions(folder)
-    chosen = session.catalogue.tours.get(exhibit) or session.catalogue.find(exhibit)
+    chosen = session.catalogue.tours.get(exhibit) or arguments.find_exhibit(exhibit)
     if csv:
         paths = [path for path in paths if path.resolve() != csv.resolve()]  # the marks of an earlier time
     session.inputs.update(file for path in paths for file in (path, *path.rglob("*")))

@@ -96,6 +96,7 @@ def show(number: int, as_json: bool, out: Path | None, save: Path | None) -> Non
     wanted, job, report = Reporting(as_json, out, (), None), store.job(number), store.report(number)
     if save:
         session.writer.write(save, store.saved_run(number), saved.KIND)
+        say(f"Wrote {save}")
     if job.status == store.FAILED:
         raise MuseumError(job.message)
     run = store.opened(number, session.catalogue)

@@ -9,10 +9,10 @@ from typing import Any
 
 import click
 
-from museum.catalogue import Exhibit, Tour, stories
+from museum.catalogue import Exhibit, Tour
 from museum.catalogue.files import relative_path
 from museum.cli import arguments
-from museum.cli.console import complain, parse_settings, print_json, print_markdown, say, session, warn
+from museum.cli.console import complain, parse_settings, print_json, print_story, say, session, warn
 from museum.cli.terminal import ProgressLine, attending, progress_line
 from museum.drawing.words import duration, figure, inert
 from museum.model import File, MuseumError, fastcore
@@ -134,7 +134,7 @@ def _introduce(live: Run) -> None:
     if exhibit:
         say(f"{exhibit.entry.title} ({live.request.spec.name}; {exhibit.entry.provenance})", "bold")
         if sys.stderr.isatty() and exhibit.entry.story:
-            print_markdown(stories.for_terminal(exhibit.entry.story, exhibit.id), stderr=True)
+            print_story(exhibit.entry.story, exhibit.id, stderr=True)
     for note in live.machine.program.notes:
         say(note, "dim")
     if exhibit or live.machine.program.notes:
@@ -211,7 +211,7 @@ def verify(names: Sequence[str], machine: str | None, max_instructions: int, max
     from museum.teaching.verification import verify_exhibit
 
     catalogue = session.catalogue
-    chosen: list[Exhibit | Tour] = [catalogue.tours.get(name) or catalogue.find(name) for name in names]
+    chosen: list[Exhibit | Tour] = [catalogue.tours.get(name) or arguments.find_exhibit(name) for name in names]
     chosen = chosen or [*catalogue.search(machine=machine), *(() if machine else catalogue.tours.values())]
     counts = {"passed": 0, "failed": 0, "skipped": 0}
     limits = batch.Limits(max_instructions, max_seconds)

@@ -5,11 +5,12 @@ from typing import Any
 
 import click
 
-from museum.catalogue import Exhibit, originals, stories
+from museum.catalogue import Exhibit, originals
 from museum.catalogue.summaries import PROVENANCE
-from museum.cli.console import console, print_markdown, print_table, session
+from museum.cli.arguments import misplaced
+from museum.cli.console import console, print_story, print_table, session
 from museum.drawing.words import inert
-from museum.model import Build, Job, MachineSpec, Option, unknown
+from museum.model import Build, Job, MachineSpec, Option
 from museum.model.spec import resolve_options
 from museum.plugins import load_machine
 from museum.runner.request import Request
@@ -25,7 +26,7 @@ def show(name: str) -> None:
     elif catalogue.knows(name):
         _show_exhibit(catalogue.find(name))
     else:
-        raise unknown("exhibit or machine", name, [*catalogue.exhibits, *catalogue.registry.machines])
+        raise misplaced("exhibit or machine", name, [*catalogue.exhibits, *catalogue.registry.machines])
 
 
 def _heading(text: str) -> None:
@@ -53,7 +54,7 @@ def _show_exhibit(exhibit: Exhibit) -> None:
     entry, spec = exhibit.entry, exhibit.spec
     console().print(inert(entry.title), style="bold")
     print(f"{spec.name}{f', {entry.year}' if entry.year else ''}; {entry.provenance}: {PROVENANCE[entry.provenance]}\n")
-    print_markdown(stories.for_terminal(entry.story, entry.id))
+    print_story(entry.story, entry.id)
     _bullets("Sources", entry.sources)
     media = {original.name for original in exhibit.originals}
     _bullets("Files", (str(exhibit.folder / path) for path in exhibit.written_paths() if path not in media))
@@ -73,7 +74,7 @@ def _show_exhibit(exhibit: Exhibit) -> None:
     options = exhibit.adjustable
     _section("Options (--set NAME=VALUE)", _option_rows(options, exhibit.settings({})))
     _bullets("Fidelity: reconstructed on this machine", spec.fidelity.reconstructed)
-    print(f"\nRun it with `museum run {entry.id}`. `museum show {spec.id}` tells more of the machine.")
+    print(f"\nRun it with `{session.command('run', entry.id)}`. `museum show {spec.id}` tells more of the machine.")
 
 
 def _show_machine(spec: MachineSpec) -> None:
@@ -81,7 +82,7 @@ def _show_machine(spec: MachineSpec) -> None:
     machine = Request(spec, load_machine(spec), Job((), defaults)).make_machine(Build())
     console().print(f"{spec.name} ({', '.join(filter(None, (spec.maker, str(spec.year))))})", style="bold")
     print(spec.summary + "\n")
-    print_markdown(stories.for_terminal(spec.story, "EXHIBIT"))
+    print_story(spec.story, "EXHIBIT")
     _section("Figures", spec.figures.items())
     _bullets("Documented", spec.fidelity.documented)
     _bullets("Reconstructed", spec.fidelity.reconstructed)

@@ -1,14 +1,14 @@
 """`sweep`: one exhibit under several settings."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import click
 
 from museum.catalogue.files import read_file
 from museum.cli import arguments
-from museum.cli.console import parse_settings, print_json, print_table, say, session, warn
+from museum.cli.console import COLUMN_GAP, console, parse_settings, print_json, print_table, say, session, warn
 from museum.cli.terminal import progress_line
 from museum.drawing.words import figure
 from museum.runner import batch
@@ -45,7 +45,7 @@ def sweep(
     """Run an exhibit with every combination of some options, and tabulate its metrics."""
     values = {name: sweeps.split_values(text) for name, text in parse_settings(ranges).items()}
     plan = sweeps.Sweep(
-        session.catalogue.find(exhibit),
+        arguments.find_exhibit(exhibit),
         values,
         parse_settings(settings),
         [read_file(path) for path in replace],
@@ -65,8 +65,11 @@ def sweep(
         print_json(rows)
     else:
         shown = shown or sweeps.telling_metrics(rows, values)
-        columns = [*values, "status", *shown]
-        print_table(columns, ([figure(row.get(name, "")) for name in columns] for row in rows), right=shown)
+        for number, metrics in enumerate(_side_by_side(rows, list(values), ["status", *shown])):
+            if number:
+                print()
+            columns = [*values, *metrics]
+            print_table(columns, ([figure(row.get(name, "")) for name in columns] for row in rows), right=shown)
     for row in rows:
         if row["message"]:
             warn(f"{' '.join(f'{name}={row[name]}' for name in values)}: {row['message']}")
@@ -81,3 +84,18 @@ def sweep(
         session.writer.write(plot, picture, _PLOT)
         say(f"Wrote {plot}")
     sys.exit(1 if any(row["message"] for row in rows) else 0)
+
+
+def _side_by_side(rows: Sequence[Mapping[str, object]], options: list[str], metrics: list[str]) -> list[list[str]]:
+    """The metrics in groups that fit the terminal beside the options, so that no number is folded."""
+
+    def width(column: str) -> int:
+        return max(len(column), *(len(figure(row.get(column, ""))) for row in rows)) + COLUMN_GAP
+
+    groups: list[list[str]] = []
+    for metric in metrics:
+        if groups and sum(map(width, [*options, *groups[-1], metric])) <= console().width:
+            groups[-1].append(metric)
+        else:
+            groups.append([metric])
+    return groups

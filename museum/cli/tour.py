@@ -1,16 +1,15 @@
 """`tour`: a lesson at the terminal."""
 
-import shlex
 import string
 import sys
 from pathlib import Path
 
 import click
 
-from museum.catalogue import stories
 from museum.catalogue.files import read_file
 from museum.catalogue.schema import Exercise, Question
-from museum.cli.console import ask, console, print_markdown, print_table, say, session
+from museum.cli import arguments
+from museum.cli.console import ask, console, print_markdown, print_story, print_table, say, session
 from museum.cli.terminal import progress_line
 from museum.debugger.debugger import Debugger
 from museum.drawing.text import as_text
@@ -42,7 +41,7 @@ def tour(tour_id: str | None, step: int, folder: Path | None, hand_in: Path | No
         rows = [(t.id, t.entry.title, t.entry.minutes or "") for t in catalogue.tours.values()]
         print_table(("Tour", "Title", "Minutes"), rows)
         sys.exit(2 if session.report_catalogue_problems() else 0)
-    chosen = catalogue.find_tour(tour_id)
+    chosen = arguments.find_tour(tour_id)
     steps = lessons(chosen, catalogue)
     if hand_in:
         _hand_in(steps, folder or Path(tour_id), hand_in)
@@ -59,9 +58,8 @@ def tour(tour_id: str | None, step: int, folder: Path | None, hand_in: Path | No
             if lesson is not steps[-1] and sys.stdin.isatty():
                 _reply("\nRETURN goes on; q stops. ")
         except _Left:
-            words = ["museum", *(word for name in session.catalogue_files for word in ("--catalogue", name))]
-            words += ["tour", tour_id, "--step", str(resume), *(("--folder", str(folder)) if folder else ())]
-            say(f"\nGo on from here with `{shlex.join(words)}`.")
+            words = ["tour", tour_id, "--step", str(resume), *(("--folder", str(folder)) if folder else ())]
+            say(f"\nGo on from here with `{session.command(*words)}`.")
             return
     say("\nThat is the end of the tour.", "bold")
 
@@ -91,7 +89,7 @@ def _reply(prompt: str) -> str:
 def _play(lesson: Lesson, folder: Path) -> None:
     entry = lesson.entry
     if entry.say:
-        print_markdown(stories.for_terminal(entry.say, lesson.exhibit.id if lesson.exhibit else "EXHIBIT"))
+        print_story(entry.say, lesson.exhibit.id if lesson.exhibit else "EXHIBIT")
     choice = _predict(entry.ask) if entry.ask else None
     if lesson.exhibit and (entry.run_to or (entry.view and not entry.exercise)):
         _demonstrate(lesson)

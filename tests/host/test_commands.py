@@ -2,6 +2,8 @@
 
 import csv
 import json
+import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -10,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import museum
+from museum.cli.console import console
 
 OWN = ("run", "--machine", "ibm1620")
 
@@ -53,6 +56,15 @@ def test_the_report(command, write):
         (("run", "square.f"), 2, "--machine dec10 or ibm1620 or pdp11"),
         (("run", "ibm1620-tabel"), 2, "Did you mean 'ibm1620-table'?"),
         (("run", "ibm1620-table", "--with", "square.f"), 2, "no file called square.f"),
+        (("run", "mine"), 2, "add --catalogue FILE"),
+        (("tour", "mine"), 2, "add --catalogue FILE"),
+        (("verify", "mine"), 2, "add --catalogue FILE"),
+        (("mark", "mine", "."), 2, "add --catalogue FILE"),
+        (("run", "five-ways"), 2, "`museum tour five-ways`"),
+        (("show", "five-ways"), 2, "`museum tour five-ways`"),
+        (("tour", "ibm1620-table"), 2, "`museum run ibm1620-table`"),
+        (("run", "ibm1620"), 2, "`museum list --machine ibm1620`"),
+        (("sweep", "ibm1620", "core=20000"), 2, "`museum list --machine ibm1620`"),
         (("rum",), 2, "Did you mean 'run'?"),
         (("build", "--machine", "ibm1620", "square.f", "--out", "square.f"), 2, "is an input"),
         (("serve", "ibm1620-table"), 2, "--kiosk"),
@@ -107,6 +119,51 @@ def test_piped_input_is_typed(command, typed):
     result = command("run", "ibm1620-nim", stdin=typed)
     assert result.status == 1 and "I TAKE 2 FROM PILE 3" in result.out and "I WIN" not in result.out
     assert "Check failed" not in result.err
+
+
+def test_suggested_commands_find_the_users_catalogue(command, write):
+    write(
+        "my class.yaml",
+        """\
+        version: 1
+        exhibits:
+          - {id: mine, machine: ibm1620, title: Mine, program: square.f, data: twelve.txt,
+             story: "[More](set:core=40000)"}
+        """,
+    )
+    shown = command("--catalogue", "my class.yaml", "show", "mine").out
+    suggested = re.findall(r"[(`]museum ([^)`]*run mine[^)`]*)", shown)
+    assert len(suggested) == 2
+    for words in suggested:
+        assert "144" in command(*shlex.split(words)).out
+
+
+def test_the_welcome_counts_no_annex_as_a_machine(command):
+    assert "\n5 machines and " in command().out
+
+
+def test_the_debugger_counts_in_the_machines_own_steps(command):
+    shown = command("debug", "pe-carry", stdin=b"step\nstep\n").out
+    assert "[1 step, " in shown and "[2 clocks, " in shown
+
+
+@pytest.fixture
+def narrow(monkeypatch):
+    """Tables are laid out as for a terminal of 80 columns."""
+    monkeypatch.setattr(console(), "width", 80)
+
+
+def test_the_debuggers_help_can_be_read_at_80_columns(command, narrow):
+    shown = command("debug", "ibm1620-table", stdin=b"help\n").out
+    assert "obey one instruction, or N" in shown and max(map(len, shown.splitlines())) <= 80
+
+
+def test_a_sweep_folds_no_number_at_80_columns(command, narrow):
+    sweep = ("sweep", "ural14d-streams", "streams=1,5")
+    shown = command(*sweep).out
+    assert max(map(len, shown.splitlines())) <= 80
+    for row in json.loads(command(*sweep, "--json").out):
+        assert {"finished", "tape_zones_passed", f"{row['tape_zones_passed']:,}", "peak_zones"} <= set(shown.split())
 
 
 def test_a_sweep(command, write):

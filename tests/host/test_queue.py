@@ -55,6 +55,7 @@ def test_a_killed_worker_loses_nothing(tmp_path):
     assert queued["output"] == direct.output and queued["metrics"]["clocks"] == direct.metrics["clocks"]
     shown = command("show", "2", "--save", "two.run")
     assert (shown.returncode, shown.stdout) == (0, museum.run("tws-calculator").output)
+    assert "Wrote two.run" in shown.stderr
     assert [check["passed"] for check in queue.report(2)["checks"]] == [True]
 
 

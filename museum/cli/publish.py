@@ -31,7 +31,5 @@ def publish(folder: Path, names: tuple[str, ...], kiosk: bool, idle_seconds: flo
         files = site.make()
     session.writer.write_tree(folder, files)
     megabytes = sum(map(len, files.values())) / 1e6
-    say(
-        f"Wrote {len(catalogue.exhibits)} exhibits and {len(catalogue.tours)} tours to {folder}, in {megabytes:.0f} MB."
-    )
+    say(f"Wrote {megabytes:.0f} MB to {folder}. Exhibits: {len(catalogue.exhibits)}. Tours: {len(catalogue.tours)}.")
     say(f"To try it: python -m http.server --bind 127.0.0.1 --directory {folder}")

@@ -151,6 +151,8 @@ def _explain(schema: type, fault: Any) -> str:
             return str(fault["ctx"]["error"])
         case "model_type" | "dataclass_type" | "dict_type":
             return f"{name} should be a mapping of keys to values."
+        case "int_parsing" | "int_type":
+            return f"{name} should be a whole number."
     problem = fault["msg"].removeprefix("Input ").replace("a valid string", "text").replace("a valid ", "a ")
     return f"{name} {problem.split(', unable')[0]}." if problem.startswith("should") else f"{name}: {problem}."
 

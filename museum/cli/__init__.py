@@ -8,6 +8,7 @@ import sys
 
 import click
 
+from museum.catalogue.originals import MissingMedia
 from museum.cli.console import complain, session, welcome
 from museum.errors import is_output_failure
 from museum.model import MuseumError, unknown
@@ -98,7 +99,7 @@ def _obey(arguments: list[str] | None) -> None:
 def _explain(error: Exception) -> int:
     """Tell the user, and give the exit status."""
     if isinstance(error, MuseumError):
-        complain(str(error))
+        complain(session.with_catalogues(str(error)) if isinstance(error, MissingMedia) else str(error))
         return 1 if isinstance(error, PluginError) else 2
     if isinstance(error, OSError) and is_output_failure(error):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits

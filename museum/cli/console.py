@@ -53,6 +53,10 @@ class Session:
         catalogues = [word for name in self.catalogue_files for word in ("--catalogue", name)]
         return shlex.join(["museum", *catalogues, *words])
 
+    def with_catalogues(self, text: str) -> str:
+        """The same for each command that the text quotes."""
+        return text.replace("`museum ", f"`{self.command()} ")
+
     def _protected_paths(self) -> list[Path]:
         uses_catalogue = self.catalogue_files or self._catalogue
         named = list(self.catalogue.paths()) if uses_catalogue else []
@@ -145,7 +149,7 @@ def print_markdown(text: str, stderr: bool = False) -> None:
 
 def print_story(story: str, exhibit_id: str, stderr: bool = False) -> None:
     """Each suggestion is followed by its command."""
-    print_markdown(stories.for_terminal(story, exhibit_id).replace("`museum ", f"`{session.command()} "), stderr)
+    print_markdown(session.with_catalogues(stories.for_terminal(story, exhibit_id)), stderr)
 
 
 def parse_settings(settings: Iterable[str]) -> dict[str, str]:

@@ -219,6 +219,8 @@ def verify(names: Sequence[str], machine: str | None, max_instructions: int, max
         with progress_line():
             verdict, reasons = verify_tour(item, catalogue) if isinstance(item, Tour) else verify_exhibit(item, limits)
         counts[verdict] += 1
+        if verdict == "skipped":
+            reasons = list(map(session.with_catalogues, reasons))
         print(inert(f"{verdict:8}{item.id}" + "".join(f"\n        {reason}" for reason in reasons)), flush=True)
     print(", ".join(f"{count} {verdict}" for verdict, count in counts.items()))
     broken = not names and session.report_catalogue_problems()

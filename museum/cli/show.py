@@ -70,7 +70,7 @@ def _show_exhibit(exhibit: Exhibit) -> None:
         ),
     )
     if missing := [original for original in exhibit.originals if not originals.has(original)]:
-        print(f"\n{inert(str(originals.MissingMedia(missing, exhibit.id)))}")
+        print(f"\n{inert(session.with_catalogues(str(originals.MissingMedia(missing, exhibit.id))))}")
     options = exhibit.adjustable
     _section("Options (--set NAME=VALUE)", _option_rows(options, exhibit.settings({})))
     _bullets("Fidelity: reconstructed on this machine", spec.fidelity.reconstructed)

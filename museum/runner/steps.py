@@ -23,7 +23,7 @@ def find_symbol(machine: Machine, text: str) -> Symbol:
     memory, at, address = name.rpartition("@")
     if at:
         return Symbol(from_radix(address, machine.radix), memory=machine.memory(memory).name)
-    if name[:1].isdigit():
+    if name[:1].isdigit() and name.isalnum():
         return Symbol(from_radix(name, machine.radix))
     raise unknown("symbol", name, symbols)
 

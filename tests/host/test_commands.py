@@ -181,3 +181,16 @@ def test_ctrl_c_stops_cleanly(write):
         run.send_signal(signal.SIGINT)
         complaints = run.communicate()[1].decode()
     assert run.returncode == 1 and "Stopped by Ctrl-C" in complaints and "Traceback" not in complaints
+
+
+@pytest.mark.parametrize("verb", ["run", "show", "verify"])
+def test_the_advice_on_a_missing_original_names_the_users_catalogue(command, write, verb):
+    media = f"[{{name: old.txt, sha256: '{'0' * 64}', rights: unknown}}]"
+    write("mine.yaml", f"exhibits: [{{id: old, machine: ibm1620, title: Old, program: old.txt, media: {media}}}]")
+    done = command("--catalogue", "mine.yaml", verb, "old")
+    assert "`museum --catalogue mine.yaml media add PATH`" in done.out + done.err
+
+
+def test_a_name_that_begins_with_a_digit_is_not_taken_for_a_bad_number(command):
+    done = command("debug", "ural14d-plan", stdin=b"break 1(99)\n")
+    assert "There is no symbol '1(99)'" in done.out + done.err

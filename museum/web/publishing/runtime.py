@@ -26,7 +26,7 @@ def check_tools() -> None:
         importlib.metadata.version("ziglang")
     except importlib.metadata.PackageNotFoundError:
         raise MuseumError(
-            'Publishing needs a linker for WebAssembly. Install it with `pip install ".[site]"`.'
+            'Publishing needs a linker for WebAssembly. Install it with `pip install -e ".[site]"`.'
         ) from None
 
 

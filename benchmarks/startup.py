@@ -6,12 +6,12 @@ Each of the two is installed afresh with pip, as a visitor would install it.
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 import venv
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 RELEASE = "85137d2"  # 0.1.0
 ROOT = Path(__file__).parents[1]
@@ -26,9 +26,12 @@ COMMANDS = (
 )
 
 
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
+# A process counts its parent's memory as its own, so this small parent stands between.
+_WEIGHING = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], capture_output=True, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def _plain_environment() -> dict[str, str]:
@@ -48,25 +51,26 @@ def _check_out_release(folder: Path) -> Path:
     return folder
 
 
-def _once(museum: Path, command: str, cache: Path) -> Cost:
-
+def _output(command: list[str | Path], cache: Path) -> bytes:
     environment = _plain_environment() | {"MUSEUM_CACHE": str(cache)}
-    quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    return subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=True).stdout
+
+
+def _seconds(museum: Path, command: str, cache: Path) -> float:
     began = time.perf_counter()
-    process = subprocess.Popen([museum, *command.split()], env=environment, **quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return Cost(time.perf_counter() - began, usage.ru_maxrss / 1024)
+    _output([museum, *command.split()], cache)
+    return time.perf_counter() - began
 
 
-def _side_by_side(museums: list[Path], command: str, caches: list[Path]) -> list[Cost]:
+def _megabytes(museum: Path, command: str, cache: Path) -> float:
+    return int(_output([sys.executable, "-c", _WEIGHING, museum, *command.split()], cache)) / 1024
+
+
+def _side_by_side(museums: list[Path], command: str, caches: list[Path]) -> str:
     """The median for each museum, of a round with each cache. They take turns, so both meet the same host."""
-    rounds = [[_once(museum, command, cache) for museum in museums] for cache in caches]
-    return [Cost(*map(statistics.median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
-
-
-def _compared(now: Cost, then: Cost) -> str:
-    return f"{now.seconds:.2f} | {then.seconds:.2f} | {now.seconds / then.seconds:.2f}"
+    rounds = [[_seconds(museum, command, cache) for museum in museums] for cache in caches]
+    now, then = map(statistics.median, zip(*rounds, strict=True))
+    return f"{now:.2f} | {then:.2f} | {now / then:.2f}"
 
 
 def figures() -> Iterator[str]:
@@ -79,4 +83,4 @@ def figures() -> Iterator[str]:
             caches = [folder / f"{command} {number}" for number in range(COLD_ROUNDS)]
             first = _side_by_side(museums, command, caches)
             later = _side_by_side(museums, command, caches[:1] * WARM_ROUNDS)
-            yield f"| `museum {command}` | {_compared(*first)} | {_compared(*later)} | {later[0].megabytes:.0f} |"
+            yield f"| `museum {command}` | {first} | {later} | {_megabytes(museums[0], command, caches[0]):.0f} |"

@@ -347,4 +347,4 @@ def run(cpu: Cpu) -> int:
             return GO_ON
 
 
-LOOP = FastLoop(run, Cpu)
+LOOP = FastLoop(run, Cpu, optional=True)

@@ -48,7 +48,7 @@ def _in_half(left: int, right: int, rounds: int, half: int) -> tuple[int, int, i
 
 @fitted(4)
 def _work_out_all(case: int, q: Quadrant, negation: int) -> bool:
-    """The sums go to `result`. False if there is a rare case among them."""
+    """The sums go to RGA, and what it held to `left`. False if there is a rare case among them."""
     is_absolute, rounds = divmod(case, 2)
     heeded = ~BOTH_SIGNS if is_absolute else -1
     exponents = sizes = 0
@@ -57,7 +57,8 @@ def _work_out_all(case: int, q: Quadrant, negation: int) -> bool:
         right = (q.operand[pe] & heeded) ^ negation
         outer, outer_exponent, outer_size = _in_half(left, right, rounds, OUTER_HALF)
         inner, inner_exponent, inner_size = _in_half(left, right, rounds, INNER_HALF)
-        q.result[pe] = outer | inner
+        q.left[pe] = q.rga[pe]
+        q.rga[pe] = merged(q.rga[pe], outer | inner, q.enable[pe])
         exponents |= outer_exponent | inner_exponent
         sizes |= outer_size | inner_size
     return exponents <= HALF_EXPONENT and sizes >> _CARRY == 0
@@ -70,8 +71,8 @@ def take(q: Quadrant, variant: int) -> bool:
     if operation > op.SUBTRACT or variant & (op.NORMALISED | op.FIXED):
         return False
     case = (2 if variant & op.ABSOLUTE else 0) + (1 if variant & op.ROUNDED else 0)
-    if not _work_out_all(case, q, BOTH_SIGNS if operation == op.SUBTRACT else 0):
-        return False
+    if _work_out_all(case, q, BOTH_SIGNS if operation == op.SUBTRACT else 0):
+        return True
     for pe in range(PES):
-        q.rga[pe] = merged(q.rga[pe], q.result[pe], q.enable[pe])
-    return True
+        q.rga[pe] = q.left[pe]
+    return False

@@ -57,7 +57,8 @@ LEAVE = -1
 _NEGATIVE = 3 * SIGN  # bits 15 and 16 of `result`
 _FOR_A_BYTE = 0o100  # added to an operand, gives its entry in `offsets` and `increments` for a byte instruction
 
-Outcome = tuple[int, int, int, int, int]  # the next PC or LEAVE, extra time, result, overflow and carry
+Codes = tuple[int, int, int]  # result, overflow and carry
+Outcome = tuple[int, int, Codes]  # the next PC and extra time; or LEAVE, with the codes as they were
 
 
 @hot
@@ -108,7 +109,7 @@ def _is_usual_destination(index: int, core: int, operation: int, byte: bool) -> 
 
 
 @hot
-def _operate(cpu: Cpu, ir: int, pc: int, core: int, carry: int, operation: int, first: int, second: int) -> Outcome:
+def _operate(cpu: Cpu, ir: int, pc: int, core: int, codes: Codes, operation: int, first: int, second: int) -> Outcome:
     """`first` and `second` are the kinds of the source and the destination."""
     byte = operation >= op.BYTE
     operation %= op.BYTE
@@ -124,7 +125,7 @@ def _operate(cpu: Cpu, ir: int, pc: int, core: int, carry: int, operation: int, 
         address, register = _locate(cpu, op.source_of(ir), first, byte, pc, core)
         index = _operand_index(address, byte)
         if address < 0 or not _is_readable(index, core):
-            return LEAVE, 0, 0, 0, 0
+            return LEAVE, 0, codes
         source = cpu.words[index] + 0
         if byte:
             odd = address & 1
@@ -148,7 +149,7 @@ def _operate(cpu: Cpu, ir: int, pc: int, core: int, carry: int, operation: int, 
         if address < 0 or not _is_usual_destination(index, core, operation, byte):
             if first == POINTER:
                 cpu.r[source_register] = unstepped
-            return LEAVE, 0, 0, 0, 0
+            return LEAVE, 0, codes
         if second == POINTER:
             cpu.r[destination_register] = register
         else:
@@ -161,6 +162,7 @@ def _operate(cpu: Cpu, ir: int, pc: int, core: int, carry: int, operation: int, 
 
     if first == REGISTER:
         source = cpu.r[source_register] & mask
+    _, _, carry = codes
     new, overflow, carry = compute(operation, source, (whole >> shift) & mask, carry, byte)
     if op.stores(operation):
         if second == REGISTER:
@@ -172,8 +174,8 @@ def _operate(cpu: Cpu, ir: int, pc: int, core: int, carry: int, operation: int, 
         else:
             cpu.words[index] = new
     if byte:  # its sign goes where a word's is
-        return pc, extra, new << 8, overflow << 8, carry
-    return pc, extra, new, overflow, carry
+        return pc, extra, (new << 8, overflow << 8, carry)
+    return pc, extra, (new, overflow, carry)
 
 
 @hot
@@ -236,20 +238,22 @@ def _is_zero(result: int) -> bool:
 
 
 @hot
-def _pack(result: int, overflow: int, carry: int) -> int:
+def _pack(codes: Codes) -> int:
+    result, overflow, carry = codes
     return condition_codes(_is_negative(result), _is_zero(result), (overflow & SIGN) != 0, carry)
 
 
 @hot
-def _unpack(codes: int) -> tuple[int, int, int]:
+def _unpack(codes: int) -> Codes:
     """Bit 16 can say negative while the low 16 bits say zero, as SCC requires."""
     result = (2 * SIGN if codes & N else 0) | (0 if codes & Z else 1)
     return result, SIGN if codes & V else 0, codes & C
 
 
 @fitted(len(_CASES))
-def _obey(case: int, cpu: Cpu, ir: int, pc: int, core: int, result: int, overflow: int, carry: int) -> Outcome:
+def _obey(case: int, cpu: Cpu, ir: int, pc: int, core: int, codes: Codes) -> Outcome:
     operation, first, second = _OPERATIONS[case], _FIRSTS[case], _SECONDS[case]
+    result, overflow, carry = codes
     extra = 0
     if operation > BRANCHES:
         overflowed = (overflow & SIGN) != 0
@@ -269,33 +273,33 @@ def _obey(case: int, cpu: Cpu, ir: int, pc: int, core: int, result: int, overflo
         cpu.r[op.register_of(ir)] = swab(old)
         result, carry = old & HIGH_BYTE, 0
     elif operation == op.SET_CODES:
-        result, overflow, carry = _unpack(op.with_codes_changed(_pack(result, overflow, carry), ir))
+        result, overflow, carry = _unpack(op.with_codes_changed(_pack(codes), ir))
     elif operation == op.OTHER:
         pc = LEAVE
     else:
-        return _operate(cpu, ir, pc, core, carry, operation, first, second)
-    return pc, extra, result, overflow, carry
+        return _operate(cpu, ir, pc, core, codes, operation, first, second)
+    return pc, extra, (result, overflow, carry)
 
 
 @cold
 def run_quickly(cpu: Cpu) -> None:
     """Obey instructions until the time `cpu.pause`, or until the next is unusual."""
     pc, now, steps, ir = cpu.r[PC] & WORD, cpu.now, cpu.steps, cpu.ir
-    result, overflow, carry = _unpack(cpu.cc)
+    codes = _unpack(cpu.cc)
     core = min(cpu.size, IO_PAGE) >> 1
     while now < cpu.pause:
         index = _index(pc)
         if index + 3 > core:  # so the words after an instruction need no test
             break
         ir = cpu.words[index] + 0
-        outcome = _obey(cpu.cases[ir] + 0, cpu, ir, pc + 2, core, result, overflow, carry)
-        if outcome[0] < 0:
+        following, extra, codes = _obey(cpu.cases[ir] + 0, cpu, ir, pc + 2, core, codes)
+        if following < 0:
             break
-        pc, extra, result, overflow, carry = outcome
+        pc = following
         now += cpu.times[op.table_index(ir)] + extra
         steps += 1
     cpu.r[PC], cpu.now, cpu.steps, cpu.ir = pc, now, steps, ir
-    cpu.cc = _pack(result, overflow, carry)
+    cpu.cc = _pack(codes)
 
 
 # The tables by which the loop decodes

@@ -56,9 +56,11 @@ class FastLoop(Generic[C]):
     """Calls `loop(core)`, a `@cold` function that runs to the core's step limit or deadline and returns a reason.
 
     The reason 0 means only that one of those was reached. Make one `FastLoop` for each loop, at module level.
+    An `optional` one is for equipment that most programs do without, so a first run does not compile it ahead.
     """
 
-    def __init__(self, loop: Callable[[C], int], structure: type[C]) -> None:
+    def __init__(self, loop: Callable[[C], int], structure: type[C], *, optional: bool = False) -> None:
+        self.optional = optional
         self.loop = loop
         self.structure = structure
         self._name = loop.__module__
@@ -184,7 +186,8 @@ def compile_meanwhile(machine: type) -> None:
         return
     sys.setswitchinterval(_SWITCH_SECONDS)
     for loop in loops_of(machine):
-        threading.Thread(target=loop.compile, name=_COMPILING).start()
+        if not loop.optional:
+            threading.Thread(target=loop.compile, name=_COMPILING).start()
 
 
 def is_compiling() -> bool:

@@ -151,8 +151,8 @@ class Computer(Machine):
         addresses, values = cpu.access_address, cpu.access_value
         for slot in range(count):
             address, value = addresses[slot], values[slot]
-            if address & ~1 == LPB and only_gathers(self.printer[LPS], value):  # some time ago, so it stirs nothing
-                self.printer.serve(address, value)
+            if address == LPB and only_gathers(self._words[LPS >> 1], value):  # some time ago, so it stirs nothing
+                self.printer.gather(chr(value & 0o177))
                 continue
             device = self.owners[address & ~1]
             # Some programs enable the keyboard afresh at every tick of the clock, and are idle all the same.

@@ -192,11 +192,13 @@ class LinePrinter(Device):
         if character in "\r\n\f":
             self._print_line(character)
             return
+        self._be_busy()
+        self.gather(character)
+        self.ready()
+
+    def gather(self, character: str) -> None:
         if len(self.line) < PRINTER_COLUMNS and (character.isprintable() or character == "\t"):
             self.line += character
-        if self[LPS] != DONE:  # it is busy for a moment, and then may interrupt again
-            self._be_busy()
-            self.ready()
 
     def _print_line(self, ending: str) -> None:
         self._be_busy()

@@ -105,7 +105,7 @@ def _write_device(cpu: Cpu, address: int, value: int, byte: bool) -> int:
     elif kind == state.RF_STATUS and (word | ENABLE) == (cpu.words[index] | ENABLE):
         change_status(cpu, index, state.RF11, word, DONE)
         attend(cpu)
-    elif kind == state.PRINTER_BUFFER and only_gathers(cpu.words[index - 1] + 0, word):
+    elif kind == state.PRINTER_BUFFER and not address & 1 and only_gathers(cpu.words[index - 1] + 0, word):
         _note_for_later(cpu, address, word)
     elif kind >= state.STATUS:
         _note(cpu, address, word)

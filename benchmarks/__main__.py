@@ -8,6 +8,8 @@ from benchmarks import browser, dec10, gallery, ibm1620, illiac4, marking, pdp11
 from museum.catalogue import Catalogue
 from museum.model import fastcore
 
+EXHIBITS = ("ibm1620-table", "pdp11-dif11", "illiac4-adi", "dec10-queue", "ural14d-plan")
+
 
 def _row(*cells: object) -> str:
     return "| " + " | ".join(map(str, cells)) + " |"
@@ -29,7 +31,7 @@ def simh() -> Iterator[str]:
 def real() -> Iterator[str]:
     yield _heading("Exhibit", "Machine time, s", "Host time, s", "Times its real pace")
     catalogue = Catalogue()
-    for exhibit in (command.split()[1] for command in startup.COMMANDS if command.startswith("run ")):
+    for exhibit in EXHIBITS:
         with fastcore.engine("compiled"):
             runs = [museum.run(exhibit, catalogue=catalogue).metrics for _ in range(3)]
         machine, host = runs[0]["machine_seconds"], min(run["host_seconds"] for run in runs)

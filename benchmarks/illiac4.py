@@ -4,8 +4,10 @@ import time
 from collections.abc import Iterator
 
 import museum
+from museum.api import LiveRun
 from museum.catalogue import Catalogue
 from museum.model import File, fastcore
+from museum.runner.preparing import prepare
 
 _LOOP = """\
        EXTERNAL PEN;
@@ -73,8 +75,9 @@ def _history_seconds(name: str) -> tuple[int, float]:
 
 
 def _exhibit_seconds(exhibit: str) -> float:
+    request = prepare(exhibit)
     began = time.process_time()
-    assert museum.run(exhibit).passed
+    assert LiveRun(request, request.build()).run().passed  # and not a build from the cache
     return time.process_time() - began
 
 

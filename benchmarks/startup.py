@@ -20,6 +20,7 @@ COMMANDS = (
     "list",
     "run ibm1620-table",
     "run pdp11-dif11",
+    "run pdp11-dif11 --set overlays=cached",  # a changed exhibit is built every time
     "run illiac4-adi",
     "run dec10-queue",
     "run ural14d-plan",

@@ -36,7 +36,8 @@ class Request:
 
     def remembered_build(self) -> Build:
         """An installed exhibit is built only once. Nothing of a user's is kept, and no copy of original software."""
-        is_as_installed = self.exhibit and self.exhibit.source.is_installed and not self.changed
+        exhibit = self.exhibit
+        is_as_installed = exhibit and exhibit.source.is_installed and not (self.changed or exhibit.unseen_form_of)
         if not (self.spec.builds_repeat and is_as_installed) or self.job.originals:
             return self.build()
         translators = cache.fingerprint(Path(inspect.getfile(self.machine_class)).parent) + host_fingerprint()

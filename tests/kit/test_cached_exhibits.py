@@ -9,6 +9,20 @@ from tests.kit.conftest import Site
 
 BUILD = "def build(cls, job: Job) -> Build:\n"
 TELL = "        import sys; print('BUILDING', file=sys.stderr)\n"
+LESSON = """
+tours:
+  - id: lesson
+    title: A lesson
+    steps:
+      - title: Add up the tape
+        exhibit: toy-total
+        exercise:
+          task: Mend it.
+          file: total.asm
+          start: start.asm
+          answer: packages/museum_toy/total.asm
+          data_sets: [{data: unseen.tape, expect: [contains: "1234"]}]
+"""
 
 
 @pytest.fixture
@@ -80,6 +94,14 @@ def test_nothing_of_a_users_is_cached(site):
     assert run(site, "toy-total", "--data", "mine.tape") == ("15", True)
     assert run(site, "mine", "--catalogue", "mine.yaml") == ("15", True)
     assert set((site.folder / "cache").iterdir()) == before
+
+
+def test_nor_is_a_teachers_data_for_an_installed_exhibit(site):
+    (site.folder / "unseen.tape").write_text("1234 0\n")
+    (site.folder / "start.asm").write_text(" HALT\n")
+    (site.folder / "class.yaml").write_text(LESSON)
+    assert "1 passed" in site.museum("--catalogue", "class.yaml", "verify", "lesson").stdout
+    assert not [path for path in (site.folder / "cache").iterdir() if b"unseen.tape" in path.read_bytes()]
 
 
 @pytest.mark.parametrize("exhibit", ["ibm1620-table", "pdp11-dif11"])

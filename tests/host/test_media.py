@@ -37,7 +37,7 @@ def museum(command):
 def test_without_its_media_an_exhibit_is_listed_explained_and_skipped(museum, deck):
     assert "old" in museum("list").out
     refused = museum("run", "old")
-    assert refused.status == 2 and "museum media fetch old" in refused.err
+    assert refused.status == 2 and "museum --catalogue mine.yaml media fetch old" in refused.err
     verified = museum("verify", "old")
     assert verified.status == 0 and "skipped" in verified.out.split()[0]
 

@@ -1,7 +1,6 @@
 """Installed exhibits are read and built once. No change to one, or to its machine, is ever missed."""
 
 import json
-import shutil
 
 import pytest
 
@@ -18,11 +17,10 @@ tours:
       - title: Add up the tape
         exhibit: toy-total
         exercise:
-          task: Mend it.
+          task: Make it keep quiet.
           file: total.asm
-          start: start.asm
           answer: answer.asm
-          data_sets: [{data: unseen.tape, expect: [contains: "1234"]}]
+          data_sets: [{data: unseen.tape, expect: [lacks: "1234"]}]
 """
 
 
@@ -99,8 +97,7 @@ def test_nothing_of_a_users_is_cached(site):
 
 def test_nor_is_a_teachers_data_for_an_installed_exhibit(site):
     (site.folder / "unseen.tape").write_text("1234 0\n")
-    (site.folder / "start.asm").write_text(" HALT\n")
-    shutil.copy(site.folder / "packages/museum_toy/total.asm", site.folder / "answer.asm")
+    (site.folder / "answer.asm").write_text(" HALT\n")
     (site.folder / "class.yaml").write_text(LESSON)
     assert "1 passed" in site.museum("--catalogue", "class.yaml", "verify", "lesson").stdout
     assert not [path for path in (site.folder / "cache").iterdir() if b"unseen.tape" in path.read_bytes()]

@@ -81,7 +81,9 @@ def by_gfortran(folder, source, data, *flags):
     (folder / "test.f").write_text(source)
     command = ["gfortran", "-std=legacy", "-w", "-fno-sign-zero", *flags, "test.f", "-o", "test"]
     subprocess.run(command, cwd=folder, check=True)
-    done = subprocess.run([folder / "test"], input=data, capture_output=True, text=True, check=True, timeout=20)
+    done = subprocess.run(
+        [folder / "test"], input=data, cwd=folder, capture_output=True, text=True, check=True, timeout=20
+    )
     return "".join("\n" * line.startswith("0") + line[1:] + "\n" for line in done.stdout.splitlines()).splitlines()
 
 

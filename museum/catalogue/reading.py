@@ -10,7 +10,7 @@ from museum.catalogue.schema import VERSION, CatalogueFile, ExhibitEntry, TourEn
 from museum.errors import CatalogueError
 from museum.model import Diagnostic, File, SourceError
 from museum.storage import cache
-from museum.toolchain.library import host_fingerprint
+from museum.toolchain.library import code_key
 
 if TYPE_CHECKING:
     from museum.toolchain.documents import Document
@@ -56,13 +56,13 @@ class Contents:
 def contents(source: Source) -> Contents:
     if not source.is_installed:
         return _checked(source)
-    key = _own_fingerprint() + os.fsencode(source.name) + source.file.data
+    key = _own_code_key() + os.fsencode(source.name) + source.file.data
     return cache.remembered("catalogue", key, lambda: _checked(source))
 
 
 @functools.cache
-def _own_fingerprint() -> bytes:
-    return cache.fingerprint(Path(__file__).parent) + host_fingerprint()
+def _own_code_key() -> bytes:
+    return code_key(Path(__file__).parent)
 
 
 def _checked(source: Source) -> Contents:

@@ -15,7 +15,7 @@ from museum.model.spec import resolve_options
 from museum.plugins import blaming, load_machine
 from museum.storage import cache
 from museum.storage.reading import no_such_file
-from museum.toolchain.library import host_fingerprint
+from museum.toolchain.library import code_key
 
 
 @dataclass(frozen=True)
@@ -36,12 +36,17 @@ class Request:
 
     def remembered_build(self) -> Build:
         """An installed exhibit is built only once. Nothing of a user's is kept, and no copy of original software."""
-        exhibit = self.exhibit
-        is_as_installed = exhibit and exhibit.source.is_installed and not (self.changed or exhibit.unseen_form_of)
-        if not (self.spec.builds_repeat and is_as_installed) or self.job.originals:
+        if not self._may_be_cached():
             return self.build()
-        translators = cache.fingerprint(Path(inspect.getfile(self.machine_class)).parent) + host_fingerprint()
-        return cache.remembered("build", translators + pickle.dumps(self.job), self.build)
+        package = Path(inspect.getfile(self.machine_class)).parent
+        return cache.remembered("build", code_key(package) + pickle.dumps(self.job), self.build)
+
+    def _may_be_cached(self) -> bool:
+        exhibit = self.exhibit
+        if exhibit is None or not exhibit.source.is_installed:
+            return False
+        holds_a_users_work = self.changed or exhibit.unseen_form_of is not None
+        return self.spec.builds_repeat and not holds_a_users_work and not self.job.originals
 
     def make_machine(self, build: Build) -> Machine:
         with blaming(self.spec):

@@ -29,11 +29,14 @@ def cached_library(name: str, folder: Path, make: Callable[[], T], activity: str
 
 
 def _built(name: str, folder: Path, make: Callable[[], object], activity: str) -> bytes:
-    key = cache.fingerprint(folder) + host_fingerprint()
-    return cache.cached_bytes(name, key, lambda: pickle.dumps(make()), activity)
+    return cache.cached_bytes(name, code_key(folder), lambda: pickle.dumps(make()), activity)
+
+
+def code_key(folder: Path) -> bytes:
+    """For the cache: it changes with any file under the folder, and with the host's code that those can use."""
+    return cache.fingerprint(folder) + _host_fingerprint()
 
 
 @functools.cache
-def host_fingerprint() -> bytes:
-    """Of all the host's code that a machine can use."""
+def _host_fingerprint() -> bytes:
     return cache.fingerprint(Path(__file__).parent) + cache.fingerprint(Path(museum.model.__file__).parent)

@@ -116,13 +116,15 @@ class FastLoop(Generic[C]):
         try:
             yield
         except Exception as error:
-            if not any(loop._has_failed for loop in (self, *LOOPS)):
+            is_the_first = not any(loop._has_failed for loop in (self, *LOOPS))
+            self._has_failed = True  # before printing, which would let another thread say it too
+            if is_the_first:
                 cause = f"{type(error).__name__}: {str(error).strip()}".splitlines()[0]
                 print(f"The processor runs slowly, in Python, for it cannot be compiled. {cause}", file=sys.stderr)
-            self._has_failed = True
 
     def _load(self) -> None:
-        with _setting_up(), cache.announced(_COMPILING if is_compiling() else ""), _compiler_lock:
+        waiting_for = _COMPILING if is_compiling() else ""
+        with _setting_up(), cache.announced(waiting_for), _compiler_lock:
             if self._native is not None:
                 return
             if module := cache.shipped(self._name):

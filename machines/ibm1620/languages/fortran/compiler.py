@@ -127,7 +127,7 @@ class _Compiler:
             for name, place in self.expressions.first_read.items()
             if name not in self.assigned
         ]
-        return Program(self.pieces, self.table, functions, self.code.here, end, tuple(self.code.watches), warnings)
+        return Program(self.pieces, self.table, functions, self.code.here, tuple(self.code.watches), warnings)
 
     def _overlap(self, needed: int) -> SourceError:
         modules = (needed + MODULE_DIGITS - 1) // MODULE_DIGITS

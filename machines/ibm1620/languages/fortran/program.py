@@ -25,6 +25,5 @@ class Program:
     table: SymbolTable
     functions: list[tuple[str, int]]  # the library modules that it needs, and where each goes
     code_end: int
-    functions_end: int
     watches: tuple[Watch, ...]
     warnings: list[str]

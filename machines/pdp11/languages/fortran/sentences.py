@@ -66,6 +66,15 @@ def written(expression: Expression) -> str:
     raise CannotBeCut
 
 
+class _Count(NamedTuple):
+    """Of a DO. Each parameter is a number without a sign, or the name of a variable."""
+
+    counter: str
+    first: str  # this alone may be any expression
+    limit: str
+    step: str
+
+
 class CannotBeCut(Exception):
     pass
 
@@ -175,21 +184,27 @@ class Speller:
             Sentence(cards, self.pieces[index], loop.label, names_in(loop) | new),
             Sentence(punched("CONTINUE", top), self.pieces[index + 1], top),
         ]
-        last = self.loops[index]
-        line = self.scope.body[last].place.line.number
-        if step.isdigit():
-            sign, highest = "", str(self.largest - int(step))
-        else:
-            sign, highest = f"{step}/IABS({step})*", f"{self.largest}-IABS({step})"
-        cards = punched(f"{counter}={counter}+{step}", None, line)
-        cards += punched(f"IF ({sign}{counter}.LE.{sign}{limit}) GO TO {top}", None, line)
-        piece, names = self.pieces[last], {counter} | new
-        if all(text.isdigit() for text in (first, limit, highest)) and max(int(first), int(limit)) <= int(highest):
-            return head, [Sentence(cards, piece, None, names, [top])]
-        done = next(self.labels)  # a DO ends quietly if its count would overflow, and so must this
-        cards = punched(f"IF ({sign}{counter}.GT.{highest}) GO TO {done}", None, line) + cards
-        return head, [
-            Sentence(cards, piece, None, names, [top, done]),
+        count = _Count(counter, first, limit, step)
+        return head, self._foot(count, self.loops[index], top, {counter} | new)
+
+    def _foot(self, count: _Count, last: int, top: int, names: set[str]) -> list[Sentence]:
+        """What follows the statement `last`: it steps the counter, and goes back to `top` unless the loop is done."""
+        counter, first, limit, step = count
+        piece, line = self.pieces[last], self.scope.body[last].place.line.number
+        # Counting down is counting up, with both sides multiplied by the step's sign.
+        sign = "" if step.isdigit() else f"{step}/IABS({step})*"
+        stepping = punched(f"{counter}={counter}+{step}", None, line)
+        stepping += punched(f"IF ({sign}{counter}.LE.{sign}{limit}) GO TO {top}", None, line)
+        is_constant = first.isdigit() and limit.isdigit() and step.isdigit()
+        if is_constant and max(int(first), int(limit)) + int(step) <= self.largest:
+            return [Sentence(stepping, piece, None, names, [top])]
+
+        # A DO ends quietly if its counter would overflow, and so must this.
+        done = next(self.labels)
+        highest = self.largest - int(step) if step.isdigit() else f"{self.largest}-IABS({step})"
+        leaving = punched(f"IF ({sign}{counter}.GT.{highest}) GO TO {done}", None, line)
+        return [
+            Sentence(leaving + stepping, piece, None, names, [top, done]),
             Sentence(punched("CONTINUE", done), piece, done),
         ]
 
